@@ -16,6 +16,13 @@ const DEPTH_PER_AGE: i32 = 4;
 /// A bound for the same position is kept if it is this much deeper than the new one.
 const KEEP_IF_DEEPER_BY: u8 = 4;
 
+/// Clearing wipes a table in place only up to this size, which takes some 20 ms.
+const WIPE_MIB: usize = 128;
+/// The start of a table shows how much of it has been written: this many words, or 16 pages.
+const SAMPLE_WORDS: usize = 8192;
+/// With two entries to a page, nearly every page is in memory.
+const BUSY_WORDS: usize = 64;
+
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Bound {
@@ -91,14 +98,20 @@ impl Table {
         Ok(Self { words, offset, buckets, age: 0, used: false })
     }
 
-    /// Empties the table by giving its pages back, which is quick however large it is.
+    /// Empties the table. A large or little-used one gives its pages back, which is quick. Any
+    /// other keeps them, since mapping them again would slow the next game's first moves.
     pub fn clear(&mut self) {
-        if self.used {
-            let mib = (self.buckets * BUCKET_BYTES) >> 20;
-            match Self::new(mib) {
-                Ok(empty) => *self = empty,
-                Err(_) => self.words.fill_with(AtomicU64::default),
-            }
+        if !std::mem::take(&mut self.used) {
+            return;
+        }
+        let mib = (self.buckets * BUCKET_BYTES) >> 20;
+        let written = self.words.iter().take(SAMPLE_WORDS).filter(|word| word.load(Relaxed) != 0);
+        if (mib > WIPE_MIB || written.count() < BUSY_WORDS)
+            && let Ok(empty) = Self::new(mib)
+        {
+            *self = empty;
+        } else {
+            self.words.fill_with(AtomicU64::default);
         }
     }
 
@@ -180,13 +193,17 @@ mod tests {
     #[test]
     fn an_entry_reads_back_until_cleared() {
         let mut table = Table::new(1).unwrap();
-        table.new_search();
-        let key = derive_seed(1, 1);
-        table.store(key, entry_for(key));
-        assert_eq!(table.probe(key), Some(entry_for(key)));
-        assert_eq!(table.probe(key ^ 1), None);
-        table.clear();
-        assert_eq!(table.probe(key), None);
+        for count in [1, 5000, 1] {
+            let keys = || (0..count).map(|index| derive_seed(1, index));
+            table.new_search();
+            for key in keys() {
+                table.store(key, entry_for(key));
+                assert_eq!(table.probe(key), Some(entry_for(key)));
+                assert_eq!(table.probe(key ^ 1), None);
+            }
+            table.clear();
+            assert!(keys().all(|key| table.probe(key).is_none()));
+        }
     }
 
     #[test]
