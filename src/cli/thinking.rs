@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Globals;
-use super::values::{parse_option, parse_time};
+use super::values::{parse_option, parse_time, thread_count};
 use crate::game::MoveOf;
 use crate::{Analysis, Engine, Limits, Progress, Request, Signals};
 
@@ -25,7 +25,7 @@ pub struct Thinking {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Search with this many threads [default: 1]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<u16>,
     /// Play at this strength [default: full]
     #[arg(long, ignore_case = true, value_parser = clap::builder::PossibleValuesParser::new(crate::OptionSpec::LEVELS))]

@@ -2,6 +2,11 @@
 
 use std::time::Duration;
 
+use clap::builder::RangedI64ValueParser;
+use clap::value_parser;
+
+use crate::OptionSpec;
+
 /// No limit needs to be longer, and sums of such times cannot overflow.
 const LONGEST: Duration = Duration::from_secs(365 * 24 * 3600);
 
@@ -19,4 +24,9 @@ pub fn parse_time(text: &str) -> Result<Duration, String> {
 pub fn parse_option(text: &str) -> Result<(String, String), String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as Hash=256")?;
     Ok((name.trim().to_owned(), value.to_owned()))
+}
+
+/// Reads a number of threads that search.
+pub fn thread_count() -> RangedI64ValueParser<u16> {
+    value_parser!(u16).range(1..=i64::from(OptionSpec::MAX_THREADS))
 }

@@ -16,7 +16,7 @@ use crate::backgammon::{Engine, Move, Position};
 use crate::cli::best::rounded;
 use crate::cli::cluster::{Job, Needs};
 use crate::cli::games::{Variant, picture};
-use crate::cli::values::parse_option;
+use crate::cli::values::{parse_option, thread_count};
 use crate::cli::{Answer, Globals};
 use crate::job::Shard;
 use crate::{Engine as _, Game, Limits, Request};
@@ -57,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
     /// Play with this many threads
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u16).range(1..=256))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = thread_count())]
     threads: u16,
     /// Keep the trials in this file, and resume from it
     #[arg(long, value_name = "FILE")]

@@ -12,6 +12,7 @@ use crate::checkers::board::Board;
 use crate::checkers::book::Book;
 use crate::checkers::book::grow::{self, Tree};
 use crate::checkers::{Engine, Position};
+use crate::cli::values::thread_count;
 use crate::cli::{Answer, Globals};
 use crate::job::{Shard, write_atomically};
 use crate::search::run_threads;
@@ -69,7 +70,7 @@ struct Grow {
     /// Begin a new book with the positions of the built-in one
     #[arg(long)]
     builtin: bool,
-    #[arg(long, default_value_t = 1, value_parser = clap::value_parser!(u16).range(1..=256))]
+    #[arg(long, default_value_t = 1, value_parser = thread_count())]
     threads: u16,
     /// Grow only the K-th of N parts of the openings
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
