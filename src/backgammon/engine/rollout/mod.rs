@@ -21,7 +21,7 @@ use crate::backgammon::position::{Action, Phase};
 use crate::backgammon::{Move, Position};
 use crate::job::{Shard, derive_seed};
 use crate::search::{Budget, run_threads};
-use crate::{Limits, Signals};
+use crate::{Game as _, Limits, Signals};
 
 const LEAST_BLOCK: u64 = 6;
 const MOST_BLOCKS: u64 = 1000;
@@ -75,9 +75,19 @@ impl<'a> Rollout<'a> {
     /// A ledger with no trial in it. It names all that the result depends on; the static
     /// evaluation stands for the nets and tables.
     pub fn ledger(&self) -> Ledger {
-        let Self { position, moves, settings, .. } = self;
-        let glance = self.engine.assess(position, &Limits::depth(1));
-        Ledger::new(format!("{position} {moves:?} {settings:?} {:?}", glance.cube), moves.len())
+        let Self { position, moves, .. } = self;
+        let Settings { trials, seed, depth, truncation } = self.settings;
+        let plays: Vec<_> = moves.iter().map(|&mv| position.format_move(mv)).collect();
+        let (plays, turns) = (plays.join(", "), truncation.unwrap_or(0));
+        let CubeEquities { no_double, double_take, double_beaver, .. } =
+            self.engine.assess(position, &Limits::depth(1)).cube;
+        // Saved states are recognised by this text, so it is part of their format.
+        let name = format!(
+            "{position}; {plays}; trials {trials} seed {seed} depth {depth} truncate {turns}; \
+             {no_double} {double_take} {}",
+            double_beaver.unwrap_or(0.0)
+        );
+        Ledger::new(name, moves.len())
     }
 
     /// Plays the shard's trials that the ledger lacks, calling `report` now and then. An error
