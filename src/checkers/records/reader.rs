@@ -224,16 +224,26 @@ impl<R: Read> Reader<R> {
         Ok(Record { tags, players, result, start, main, line })
     }
 
-    /// A comment after the result belongs to its game, unless a blank line parts them.
+    /// A comment after the result belongs to its game, unless a blank line parts them and another
+    /// game follows.
     fn closing_comment(&mut self) -> Option<String> {
         let last_line = self.lexer.scanner.line();
         match self.token()? {
-            (line, Token::Comment(text)) if line <= last_line + 1 => Some(text),
+            (line, Token::Comment(text)) if line <= last_line + 1 || self.is_over() => Some(text),
             other => {
                 self.pending.push_front(other);
                 None
             }
         }
+    }
+
+    /// Whether the rest of the file is comments, which stay unread.
+    fn is_over(&mut self) -> bool {
+        while self.pending.back().is_none_or(|(_, token)| matches!(token, Token::Comment(_))) {
+            let Some(token) = self.lexer.token() else { return true };
+            self.pending.push_back(token);
+        }
+        false
     }
 }
 

@@ -112,3 +112,9 @@ fn an_oversized_game_ends_the_file() {
     assert!(read.games <= 1);
     assert!(matches!(&read.errors[..], [error] if error.contains("limit of 4194304 bytes")));
 }
+
+#[test]
+fn comments_set_off_by_a_blank_line_go_to_the_next_game_or_else_the_last() {
+    let apart = clean(pdn, "11-15 *\n\n{a} {b}\n9-14 *\n\n{c}\n\n{d}\n");
+    assert_eq!(apart, clean(pdn, "11-15 *\n\n{a b} 9-14 {c d} *"));
+}
