@@ -1,5 +1,6 @@
 //! Hub, for checkers.
 
+use std::io::{self, Write as _};
 use std::path::Path;
 use std::time::Duration;
 
@@ -142,7 +143,10 @@ impl Hub<'_> {
         let analysis = self.driver.search(engine, &task, urgency, |output, event| match event {
             Event::Line(line) if line.parse() == Ok(Command::PonderHit) => signals.ponder_hit(),
             Event::Line(_) => output.send(Reply::Pong),
-            Event::Progress(Progress::Warning(text)) => output.send(Reply::Error(text.into())),
+            // A referee takes `error` during a search for a refusal to move.
+            Event::Progress(Progress::Warning(text)) => {
+                writeln!(io::stderr(), "warning: {text}").ok();
+            }
             Event::Progress(Progress::Iteration(analysis)) => {
                 info(analysis).into_iter().for_each(|info| output.send(Reply::Info(info)));
             }

@@ -155,6 +155,15 @@ fn the_command_that_probe_prints_solves_the_position_and_damage_never_gives_a_va
         assert!(lines.iter().any(|line| line.contains(&named)), "{lines:?}");
         assert!(lines.last().unwrap().contains('-'), "{lines:?}");
     }
+
+    let mut engine = Session::start(&["engine", "--tables", folder.0.path().to_str().unwrap()]);
+    engine.ask("hub", "wait");
+    engine.send("set-param name=frame value=plain");
+    engine.send("pos pos=BWeeeeeeeeeeeeBeeeeBeeBeeeeeeeeeW");
+    engine.send("level depth=3");
+    engine.send("go think");
+    let lines = engine.until("done move=");
+    assert!(lines.iter().all(|line| !line.starts_with("error")), "{lines:?}");
 }
 
 #[test]
