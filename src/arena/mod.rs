@@ -39,4 +39,4 @@ pub use openings::generate::{Screen, generate};
 pub use players::checkerboard::host;
 pub use runner::{News, Plan, run};
 pub use standings::Standings;
-pub use stats::Sprt;
+pub use stats::{Pairs, Sprt};

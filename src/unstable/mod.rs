@@ -8,6 +8,7 @@ pub mod endgame;
 pub mod gomoku;
 pub mod records;
 
+pub use crate::arena::Pairs;
 pub use crate::cli::main;
 pub use crate::job::{Shard, derive_seed, write_atomically};
 pub use crate::sealed::Format;
