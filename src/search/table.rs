@@ -16,7 +16,7 @@ const DEPTH_PER_AGE: i32 = 4;
 /// A bound for the same position is kept if it is this much deeper than the new one.
 const KEEP_IF_DEEPER_BY: u8 = 4;
 
-/// Clearing wipes a table in place only up to this size, which takes some 20 ms.
+/// Clearing wipes a table in place only up to this size, since a clock may be running.
 const WIPE_MIB: usize = 128;
 /// The start of a table shows how much of it has been written: this many words, or 16 pages.
 const SAMPLE_WORDS: usize = 8192;
