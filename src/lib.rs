@@ -18,6 +18,11 @@
 //! # Ok::<(), trilude::Error>(())
 //! ```
 
+#![deny(clippy::print_stderr, reason = "it panics once the pipe is closed; use `notice!`")]
+
+#[macro_use]
+mod notice;
+
 mod arena;
 pub mod backgammon;
 pub mod checkers;

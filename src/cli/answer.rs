@@ -61,7 +61,7 @@ impl Globals {
                     if self.json {
                         writeln!(io::stdout(), "{}", json!({ "error": format!("{error:#}") }))?;
                     } else {
-                        eprintln!("error: {error:#}");
+                        notice!("error: {error:#}");
                     }
                 }
             }

@@ -96,7 +96,7 @@ pub fn main() -> ExitCode {
     {
         return ExitCode::FAILURE;
     }
-    eprintln!("error: {error:#}");
+    notice!("error: {error:#}");
     if error.is::<Usage>() { ExitCode::from(2) } else { ExitCode::FAILURE }
 }
 

@@ -136,7 +136,7 @@ impl Job<'_> {
                         review.analyse(judge);
                     }
                     for warning in review.warnings() {
-                        eprintln!("warning: {warning}");
+                        notice!("warning: {warning}");
                     }
                     self.print_text(&totals.add(&review))?;
                     globals
@@ -167,10 +167,11 @@ impl Job<'_> {
     fn print_error(&self, number: u64, error: &RecordError) -> io::Result<()> {
         if self.globals.json {
             let json = json!({ "game": number, "line": error.line, "error": error.to_string() });
-            writeln!(io::stdout(), "{json}")
+            writeln!(io::stdout(), "{json}")?;
         } else {
-            writeln!(io::stderr(), "error: game {number}, {error}")
+            notice!("error: game {number}, {error}");
         }
+        Ok(())
     }
 }
 

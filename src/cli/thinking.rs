@@ -62,7 +62,7 @@ impl Thinking {
     pub fn engine<E: Engine>(&self, globals: &Globals) -> Result<E> {
         let mut engine = E::default();
         if let Err(error) = crate::frontend::use_tables(&mut engine, &globals.tables()) {
-            eprintln!("warning: {error}");
+            notice!("warning: {error}");
         }
         self.configure(engine)
     }
@@ -83,7 +83,7 @@ pub fn think<E: Engine>(
 ) -> Analysis<MoveOf<E>> {
     engine.search(position, request, &Signals::default(), &mut |progress| {
         if let Progress::Warning(text) = progress {
-            eprintln!("warning: {text}");
+            notice!("warning: {text}");
         }
     })
 }

@@ -21,7 +21,7 @@ pub fn listen(
 ) -> Result<()> {
     let (mut session, opened) = Session::<Engine>::new(tables);
     if let Err(error) = opened {
-        eprintln!("warning: {error}");
+        notice!("warning: {error}");
     }
     // The board line does not say, and this is gnubg's own default.
     session.rules.jacoby = true;
@@ -30,12 +30,12 @@ pub fn listen(
     }
     let listener =
         TcpListener::bind(address).with_context(|| format!("cannot listen on {address}"))?;
-    eprintln!("listening on {}", listener.local_addr()?);
+    notice!("listening on {}", listener.local_addr()?);
     loop {
         if let Err(error) =
             listener.accept().and_then(|(stream, _)| serve(stream, &mut session, limits))
         {
-            eprintln!("warning: a connection failed: {error}");
+            notice!("warning: a connection failed: {error}");
         }
     }
 }
@@ -60,7 +60,7 @@ fn answer(
     let position = fibs::read(&line.parse()?, Dialect::Gnubg, &session.rules)?;
     let warn = |_: &mut _, event: Event<Move>| {
         if let Event::Progress(Progress::Warning(text)) = event {
-            eprintln!("warning: {text}");
+            notice!("warning: {text}");
         }
     };
     decide(driver, session, &position, limits, |_| Urgency::Later, warn).map(write_action)

@@ -1,6 +1,5 @@
 //! Hub, for checkers.
 
-use std::io::{self, Write as _};
 use std::path::Path;
 use std::time::Duration;
 
@@ -144,9 +143,7 @@ impl Hub<'_> {
             Event::Line(line) if line.parse() == Ok(Command::PonderHit) => signals.ponder_hit(),
             Event::Line(_) => output.send(Reply::Pong),
             // A referee takes `error` during a search for a refusal to move.
-            Event::Progress(Progress::Warning(text)) => {
-                writeln!(io::stderr(), "warning: {text}").ok();
-            }
+            Event::Progress(Progress::Warning(text)) => notice!("warning: {text}"),
             Event::Progress(Progress::Iteration(analysis)) => {
                 info(analysis).into_iter().for_each(|info| output.send(Reply::Info(info)));
             }

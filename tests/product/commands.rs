@@ -1,8 +1,10 @@
 //! The commands that all three games have.
 
+use std::io::{self, Write as _};
+
 use serde_json::{Value, json};
 
-use crate::support::run::{json, run, text};
+use crate::support::run::{json, run, text, trilude};
 
 const BLOCKED: &str = "XGID=------N------------bbbbbbA:0:0:1:31:0:0:0:0:10";
 
@@ -106,4 +108,19 @@ fn threats_are_drawn_on_the_diagram() {
         std::fs::read_to_string(&path).unwrap().matches(">D<").count()
     };
     assert_eq!((open_fours("show"), open_fours("threats")), (0, 2));
+}
+
+#[test]
+fn answers_go_on_when_nobody_reads_stderr() {
+    for (args, input, answer) in [
+        (&[][..], "XGID=nonsense\n", "sorry"),
+        (&["checkers", "moves", "-"], "nonsense\nstartpos\n", "11-15"),
+    ] {
+        let (stdin, mut typed) = io::pipe().unwrap();
+        typed.write_all(input.as_bytes()).unwrap();
+        let (reader, stderr) = io::pipe().unwrap();
+        drop((typed, reader));
+        let output = trilude().args(args).stdin(stdin).stderr(stderr).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stdout).contains(answer), "{args:?}: {output:?}");
+    }
 }

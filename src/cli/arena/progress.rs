@@ -62,9 +62,8 @@ impl Progress {
         Ok(())
     }
 
-    /// A terminal that has gone away is no reason to stop the event.
     fn say(&self, line: &str) {
-        self.bar.suspend(|| writeln!(io::stderr(), "{line}")).ok();
+        self.bar.suspend(|| notice!("{line}"));
     }
 }
 

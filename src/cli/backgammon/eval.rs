@@ -85,7 +85,7 @@ fn describe(position: &Position, assessment: &Assessment) -> Answer {
 
 pub(super) fn warn(engine: &Engine) {
     for warning in engine.tables().take_warnings() {
-        eprintln!("warning: {warning}");
+        notice!("warning: {warning}");
     }
 }
 

@@ -83,7 +83,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
     );
     let mut engine = Engine::default();
     if let Err(error) = crate::frontend::use_tables(&mut engine, &globals.tables()) {
-        eprintln!("warning: {error}");
+        notice!("warning: {error}");
     }
     engine.set_option("Threads", &args.threads.to_string())?;
     for (name, value) in &args.options {

@@ -160,7 +160,7 @@ fn verify_all(folder: &Path, globals: &Globals) -> Result<()> {
     if damaged > 0 {
         bail!("{damaged} of the files failed; `tables build` replaces those that are damaged");
     } else if sound == 0 {
-        eprintln!("there are no backgammon tables in {}", folder.display());
+        notice!("there are no backgammon tables in {}", folder.display());
     }
     Ok(())
 }

@@ -48,7 +48,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
             (Err(miss), Some(slice)) => Ok(unbuilt(&position, slice, &miss, &globals.tables())),
             (Err(_), None) => searched(&tables, &position, args.time),
         };
-        tables.take_warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+        tables.take_warnings().iter().for_each(|warning| notice!("warning: {warning}"));
         answer
     })
 }

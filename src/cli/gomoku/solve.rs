@@ -82,7 +82,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
         globals.answer(&args.position, |text| Ok(solver.answer(&args.rules.position(text)?)));
     match &args.proof {
         Some(path) if solver.proofs.is_empty() => {
-            eprintln!("warning: there is no proof, so {} was not written", path.display());
+            notice!("warning: there is no proof, so {} was not written", path.display());
         }
         Some(path) => write_atomically(path, solver.proofs.as_bytes())
             .with_context(|| format!("cannot write {}", path.display()))?,
@@ -143,7 +143,7 @@ impl Solver<'_> {
         let signals = Signals::default();
         let budget = Budget::new(&self.limits, &signals, 1);
         let Some(main) = self.prover.proof(&start, self.kind, &mut Prover::counter(&budget)) else {
-            eprintln!(
+            notice!(
                 "warning: the proof of {start} passes the search limit or {MAX_PROOF_MOVES} moves"
             );
             self.lost_a_proof = true;

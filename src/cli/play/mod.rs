@@ -71,10 +71,7 @@ pub fn run<V: Playable>(args: Args<V>, globals: &Globals) -> Result<()> {
     };
     let history = match resumed.filter(History::is_under_way) {
         Some(history) => {
-            eprintln!(
-                "Resuming {}, as it was set up. Give startpos for a new game.",
-                path.display()
-            );
+            notice!("Resuming {}, as it was set up. Give startpos for a new game.", path.display());
             history
         }
         None => {

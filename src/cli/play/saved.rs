@@ -51,7 +51,7 @@ pub fn set_aside(path: &Path) -> Result<()> {
         let mut names = (1..).map(|number| path.with_added_extension(number.to_string()));
         let free = names.find(|name| !name.exists()).expect("the numbers do not end");
         fs::rename(path, &free).with_context(|| format!("cannot move {}", path.display()))?;
-        eprintln!("The game before is kept in {}.", free.display());
+        notice!("The game before is kept in {}.", free.display());
     }
     Ok(())
 }

@@ -132,7 +132,7 @@ impl<V: Playable> Table<V> {
     /// A full disk must not end a game that is being played.
     fn save(&self) {
         if let Err(error) = self.history.saved().write(&self.path) {
-            eprintln!("warning: {error:#}");
+            notice!("warning: {error:#}");
         }
     }
 

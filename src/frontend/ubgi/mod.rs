@@ -87,7 +87,7 @@ impl Ubgi<'_> {
         };
         if is_first_draft {
             // `sorry` has no room for a reason.
-            eprintln!("error: {text}");
+            notice!("error: {text}");
             self.driver.send(Reply::Sorry);
         } else {
             self.driver

@@ -145,7 +145,7 @@ pub fn run(args: Args, folder: &Path, globals: &Globals) -> Result<()> {
     let started = Instant::now();
     if !jobs.is_empty() {
         args.resources.for_jobs(&jobs)?;
-        eprintln!("Building {estimate}");
+        notice!("Building {estimate}");
         build_in_waves(&args, folder, jobs)?;
     }
     let files = slices.iter().flat_map(|&slice| Kind::BOTH.map(|kind| kind.path(folder, slice)));

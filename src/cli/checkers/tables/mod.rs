@@ -119,7 +119,7 @@ impl Progress {
         let after = before + positions;
         let line = |done: u64| done * Self::LINES / self.total;
         if self.bar.is_hidden() && line(after) > line(before) {
-            eprintln!("{:3}%  {slice}", after * 100 / self.total);
+            notice!("{:3}%  {slice}", after * 100 / self.total);
         }
     }
 }

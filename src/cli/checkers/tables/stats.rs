@@ -27,7 +27,7 @@ pub fn run(folder: &Path, globals: &Globals) -> Result<()> {
     let (mut bytes, mut faults) = ([0; 2], 0);
     for slice in slices {
         let opened = SliceFile::open(folder, slice, Kind::Wdl);
-        let Ok(file) = opened.inspect_err(|error| eprintln!("error: {error}")) else {
+        let Ok(file) = opened.inspect_err(|error| notice!("error: {error}")) else {
             faults += 1;
             continue;
         };

@@ -41,7 +41,7 @@ pub fn run(args: Args, folder: &Path, globals: &Globals) -> Result<()> {
     let text = format!("Checked {} slices, {with_mtc} of them with MTC: {verdict}", jobs.len());
     let json = json!({ "slices": jobs.len(), "with_mtc": with_mtc, "faults": faults });
     globals.print(&Answer { text, json })?;
-    faults.iter().for_each(|fault| eprintln!("error: {fault}"));
+    faults.iter().for_each(|fault| notice!("error: {fault}"));
     ensure!(faults.is_empty(), "delete the damaged files, and build them again");
     Ok(())
 }
