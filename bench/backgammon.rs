@@ -3,10 +3,11 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use trilude::backgammon::{Engine, Position, Rules};
-use trilude::unstable::backgammon::{Board, Chances, Dice, Nets, Turn};
-use trilude::unstable::derive_seed;
-use trilude::{Engine as _, Game as _, Limits, Request};
+use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::engine::eval::{Chances, Nets, Turn};
+use trilude_backgammon::{Engine, Position, Rules};
+use trilude_core::job::derive_seed;
+use trilude_core::{Engine as _, Game as _, Limits, Request};
 
 const MIDDLE_GAME: &str = "XGID=-a--a-E-CAA-dC--ac-e----B-:0:0:1:43:0:0:0:0:10";
 const TURNS: u64 = 1000;

@@ -3,9 +3,12 @@
 use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use trilude::checkers::{Engine, Position};
-use trilude::unstable::checkers::{Board, Evaluator, Net, perft};
-use trilude::{Engine as _, Game as _, Limits, Request};
+use trilude_checkers::board::Board;
+use trilude_checkers::eval::Evaluator;
+use trilude_checkers::eval::net::Net;
+use trilude_checkers::perft::perft;
+use trilude_checkers::{Engine, Position};
+use trilude_core::{Engine as _, Game as _, Limits, Request};
 
 const MIDDLE_GAME: &str = "B:W13,17,19,21,22,23,26:B1,2,6,9,10,12,14";
 const SEARCH_NODES: u64 = 200_000;

@@ -7,9 +7,10 @@ use std::hint::black_box;
 use std::path::PathBuf;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use trilude::unstable::checkers::Board;
-use trilude::unstable::derive_seed;
-use trilude::unstable::endgame::{Job, Resources, Slice, Tables, build};
+use trilude_checkers::board::Board;
+use trilude_checkers::endgame::build::{Job, Resources, build};
+use trilude_checkers::endgame::{Slice, Tables};
+use trilude_core::job::derive_seed;
 
 /// Enough for their blocks to overflow the CPU's caches, as in a long search.
 const PROBES: u64 = 20_000;

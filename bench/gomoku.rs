@@ -4,9 +4,10 @@ use std::hint::black_box;
 use std::sync::Arc;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
-use trilude::gomoku::{Engine, Position, Rule, Rules};
-use trilude::unstable::gomoku::{Accumulator, Board, Danger, Model, Network};
-use trilude::{Engine as _, Game, Limits, Request};
+use trilude_core::{Engine as _, Game, Limits, Request};
+use trilude_gomoku::board::Board;
+use trilude_gomoku::net::{Accumulator, Danger, Model, Network};
+use trilude_gomoku::{Engine, Position, Rule, Rules};
 
 const MIDDLE_GAME: &str = "h8i9j10h9g9i7i8j8h10k9l10i10f8i11";
 const SEARCH_NODES: u64 = 20_000;

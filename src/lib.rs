@@ -27,24 +27,15 @@ mod arena;
 pub mod backgammon;
 pub mod checkers;
 mod cli;
-mod drawing;
-mod error;
 mod frontend;
-mod game;
 pub mod gomoku;
-mod job;
-mod net;
-mod options;
-mod record;
 mod review;
-mod sealed;
-mod search;
-mod text;
-#[doc(hidden)]
-pub mod unstable;
 mod wire;
 
-pub use error::Error;
-pub use game::{Engine, Game, Outcome, Side};
-pub use options::{OptionKind, OptionSpec, OptionValue};
-pub use search::{Analysis, Clock, Limits, Line, Progress, Request, Score, Signals};
+/// The program's entry point, for its executable alone.
+#[doc(hidden)]
+pub use cli::main;
+pub use trilude_core::{
+    Analysis, Clock, Engine, Error, Game, Limits, Line, OptionKind, OptionSpec, OptionValue,
+    Outcome, Progress, Request, Score, Side, Signals,
+};

@@ -1,5 +1,5 @@
 //! The `trilude` program.
 
 fn main() -> std::process::ExitCode {
-    trilude::unstable::main()
+    trilude::main()
 }

@@ -5,9 +5,11 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use trilude::unstable::backgammon::race;
-use trilude::unstable::endgame::{Job, Resources, Slice, Tables, build};
-use trilude::unstable::{Format as Sealed, backgammon, checkers, gomoku};
+use trilude_backgammon::engine::eval::Nets;
+use trilude_backgammon::race;
+use trilude_checkers::endgame::build::{Job, Resources, build};
+use trilude_checkers::endgame::{Slice, Tables};
+use trilude_core::sealed::Format as Sealed;
 use trilude::{Engine, Game};
 use trilude_tables::{Format, Table, Writer};
 
@@ -29,7 +31,7 @@ static SOUND: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     let jobs: Vec<_> = slices.into_iter().map(Job::new).collect();
     let resources = Resources { threads: 1, memory: 1 << 30 };
     build(&FOLDER.path().join("checkers"), &jobs, resources, &|_, _| {}).unwrap();
-    race::build(FOLDER.path(), race::Kind::TwoSided, 7, &mut |_| {}).unwrap();
+    race::build::build(FOLDER.path(), race::slice::Kind::TwoSided, 7, &mut |_| {}).unwrap();
     FILES.map(|(name, _)| fs::read(FOLDER.path().join(name)).unwrap())
 });
 
@@ -55,7 +57,7 @@ fn probe(file: usize, damaged: &[u8]) {
     fs::write(&path, damaged).unwrap();
     if file == RACES {
         let position = trilude::backgammon::Position::parse(BEAR_OFF, &Default::default()).unwrap();
-        race::Tables::open(folder).no_double(backgammon::board(&position));
+        race::Tables::open(folder).no_double(position.board());
     } else {
         Tables::open(folder, 1).value(&ENDING.parse().unwrap()).ok();
         fs::write(&path, sound).unwrap();
@@ -79,9 +81,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
         100..150 => load_as_option::<trilude::checkers::Engine>("BookFile", &sealed(b"TRCB")),
         150..200 => load_as_option::<trilude::backgammon::Engine>("MatchEquityTable", bytes),
         _ => {
-            checkers::Net::from_bytes(&sealed(b"TRCN")).ok();
-            gomoku::Model::from_bytes(&sealed(b"TRGN")).ok();
-            backgammon::Nets::new(&backgammon::Nets::decode(&sealed(b"TBGN")).unwrap());
+            trilude_checkers::eval::net::Net::from_bytes(&sealed(b"TRCN")).ok();
+            trilude_gomoku::net::Model::from_bytes(&sealed(b"TRGN")).ok();
+            Nets::new(&Nets::decode(&sealed(b"TBGN")).unwrap());
         }
     }
 });

@@ -12,7 +12,7 @@ use super::history::History;
 use super::players::Turn;
 use super::seat::Seat;
 use super::{Entrant, Terms, Venue, openings};
-use crate::job::derive_seed;
+use trilude_core::job::derive_seed;
 
 /// How many of the engine's decisions are tried in one game against random moves.
 const DECISIONS: u32 = 12;

@@ -10,7 +10,10 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Terms, TimeControl};
-use crate::{Game, backgammon, checkers, gomoku};
+use crate::Game;
+use trilude_backgammon as backgammon;
+use trilude_checkers as checkers;
+use trilude_gomoku as gomoku;
 
 /// How long an engine may take to start, or over a move that has no time limit.
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);

@@ -6,7 +6,10 @@ use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::{Adjudication, Entrant, Sprt};
-use crate::{Game, backgammon, checkers, gomoku};
+use crate::Game;
+use trilude_backgammon as backgammon;
+use trilude_checkers as checkers;
+use trilude_gomoku as gomoku;
 
 const MAX_ENTRANTS: usize = 256;
 /// For each two engines that meet.

@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use super::Event;
 use super::result::GameResult;
-use crate::job::write_atomically;
+use trilude_core::job::write_atomically;
 
 const VERSION: u64 = 1;
 const MANIFEST: &str = "event.json";

@@ -12,8 +12,8 @@ use super::journal::{Journal, Manifest, Results};
 use super::result::{GameResult, Played};
 use super::schedule::{self, Fixture};
 use super::{Standings, Terms, report};
-use crate::job::{Shard, write_atomically};
-use crate::record::{Record, stated};
+use trilude_core::job::{Shard, write_atomically};
+use trilude_core::record::{Record, stated};
 
 pub struct Ledger<G: Contest> {
     pub standings: Standings,

@@ -24,7 +24,6 @@ mod runner;
 mod schedule;
 mod seat;
 mod standings;
-mod stats;
 mod summary;
 
 pub use adjudication::Adjudication;
@@ -39,4 +38,4 @@ pub use openings::generate::{Screen, generate};
 pub use players::checkerboard::host;
 pub use runner::{News, Plan, run};
 pub use standings::Standings;
-pub use stats::{Pairs, Sprt};
+pub use trilude_core::stats::Sprt;

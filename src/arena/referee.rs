@@ -11,8 +11,9 @@ use super::result::{Forfeit, GameResult, Played, Usage};
 use super::schedule::Fixture;
 use super::seat::Seat;
 use super::{Event, Venue};
-use crate::job::derive_seed;
 use crate::{Outcome, Side};
+use trilude_core::job::derive_seed;
+use trilude_core::with;
 
 /// Play has stopped short, on account of this side.
 pub struct Halt(pub Side, pub Fault);
@@ -87,7 +88,7 @@ impl<'a, G: Contest> Referee<'a, G> {
             pair: fixture.pair + 1,
             engines,
             names: engines.map(|engine| self.event.engines[engine].name.clone()),
-            ending: Outcome { points, ..outcome }.into(),
+            ending: with!(outcome, points).into(),
             forfeit,
             usage: self.chairs.each_mut().map(|chair| std::mem::take(&mut chair.usage)),
             played: std::mem::take(&mut self.played),

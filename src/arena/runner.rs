@@ -19,7 +19,7 @@ use super::referee::Referee;
 use super::result::GameResult;
 use super::schedule::{self, Fixture};
 use super::{Event, Standings, Terms, Venue, openings};
-use crate::job::Shard;
+use trilude_core::job::Shard;
 
 /// An event, and how it is run here.
 pub struct Plan {

@@ -4,7 +4,7 @@
 //! swapped in between. So an event that is cut short is still even-handed.
 
 use super::{Event, Format};
-use crate::job::Shard;
+use trilude_core::job::Shard;
 
 /// One game that is to be played. All its numbers count from 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,10 +1,10 @@
 //! The state of an event, in memory that does not grow with its length.
 
 use super::result::{GameResult, Usage};
-use super::stats::{Estimate, Pairs, Verdict, ratings};
 use super::{Event, schedule};
 use crate::Side;
-use crate::job::Shard;
+use trilude_core::job::Shard;
+use trilude_core::stats::{Estimate, Pairs, Verdict, ratings};
 
 /// The course of an engine's lead is kept at between this many points and half as many.
 const TRAIL_POINTS: usize = 256;

@@ -6,8 +6,8 @@ use serde_json::{Value, json};
 
 use super::Standings;
 use super::standings::{Row, Tally};
-use super::stats::{Estimate, Verdict};
-use crate::job::Shard;
+use trilude_core::job::Shard;
+use trilude_core::stats::{Estimate, Verdict};
 
 /// Rows of cells, under a row of headings. The first column holds names.
 pub type Table = Vec<Vec<String>>;

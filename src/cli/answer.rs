@@ -27,7 +27,7 @@ pub struct Answer {
 impl Globals {
     /// The folder of the user's tables. Each game has a subfolder named after it.
     pub fn tables(&self) -> PathBuf {
-        self.tables.clone().unwrap_or_else(crate::frontend::default_tables)
+        self.tables.clone().unwrap_or_else(trilude_core::folders::default_tables)
     }
 
     pub fn print(&self, answer: &Answer) -> io::Result<()> {

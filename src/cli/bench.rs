@@ -8,8 +8,12 @@ use serde_json::json;
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
 use crate::frontend::GameName;
-use crate::gomoku::Rule;
-use crate::{Analysis, Engine, Game, Limits, Request, backgammon, checkers, gomoku};
+use crate::{Analysis, Engine, Game, Limits, Request};
+use trilude_backgammon as backgammon;
+use trilude_checkers as checkers;
+use trilude_core::with;
+use trilude_gomoku as gomoku;
+use trilude_gomoku::Rule;
 
 const CHECKERS_DEPTH: u32 = 15;
 const CHECKERS: [&str; 5] = [
@@ -63,8 +67,8 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
                 bench.run::<checkers::Engine>(CHECKERS.map(|fen| ((), fen)), CHECKERS_DEPTH)
             }
             GameName::Gomoku => {
-                let positions = GOMOKU
-                    .map(|(rule, moves)| (gomoku::Rules { rule, ..Default::default() }, moves));
+                let positions =
+                    GOMOKU.map(|(rule, moves)| (with!(gomoku::Rules::default(), rule), moves));
                 bench.run::<gomoku::Engine>(positions, GOMOKU_DEPTH)
             }
             GameName::Backgammon => bench.run::<backgammon::Engine>(

@@ -9,6 +9,7 @@ use super::games::{Variant, picture};
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
 use crate::{Analysis, Engine, Game, Line, Request, Score};
+use trilude_core::with;
 
 /// Find the best move, or rank the moves
 #[derive(clap::Args)]
@@ -39,7 +40,7 @@ fn parse_top(text: &str) -> Result<usize, String> {
 
 pub fn run<V: Variant>(args: Args<V>, globals: &Globals) -> Result<()> {
     let mut engine: V::Engine = args.thinking.engine(globals)?;
-    let request = Request { lines: args.top, ..Request::new(args.thinking.limits()) };
+    let request = with!(Request::new(args.thinking.limits()), lines = args.top);
     globals.answer(&args.position, |text| {
         let position = args.variant.position(text)?;
         engine.new_game();
@@ -90,12 +91,12 @@ fn line_to_json<G: Game>(position: &G, line: &Line<G::Move>) -> Value {
     let pv = position.format_line(&line.moves);
     let mut json = json!({ "move": pv.first(), "score": score_to_json(line.score), "pv": pv });
     let (result, distance) = match line.score {
-        Score::Centi(_) | Score::Equity(_) => return json,
         Score::Win(plies) => ("win", ("plies", Some(plies))),
         Score::Loss(plies) => ("loss", ("plies", Some(plies))),
         Score::TableWin(mtc) => ("win", ("mtc", mtc)),
         Score::TableLoss(mtc) => ("loss", ("mtc", mtc)),
         Score::TableDraw => ("draw", ("mtc", Some(0))),
+        _ => return json,
     };
     json["result"] = result.into();
     json[distance.0] = distance.1.into();

@@ -4,8 +4,8 @@ use anyhow::Result;
 
 use super::play::Playable;
 use super::{Answer, Globals, best, moves, play, show};
-use crate::game::MoveOf;
 use crate::{Analysis, Engine, Game};
+use trilude_core::game::MoveOf;
 
 pub type PositionOf<V> = <<V as Variant>::Engine as Engine>::Game;
 pub type RulesOf<V> = <PositionOf<V> as Game>::Rules;

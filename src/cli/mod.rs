@@ -83,7 +83,7 @@ struct Usage(String);
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
     // Searches recurse, and the main thread's stack is small on Windows.
-    let thread = std::thread::Builder::new().stack_size(crate::search::STACK_BYTES);
+    let thread = std::thread::Builder::new().stack_size(trilude_core::search::STACK_BYTES);
     let result = match thread.spawn(|| run(Cli::parse())) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(error.into()),

@@ -10,11 +10,13 @@ use trilude_tables::AtomicFile;
 
 use super::thinking::Thinking;
 use super::{Answer, Globals, Usage};
-use crate::gomoku::Rule;
-use crate::gomoku::records::{psq, sgf};
-use crate::record::{Record, RecordError};
 use crate::review::{Format, Judge, Page, Review, Reviewed, Totals};
-use crate::{backgammon, checkers, text};
+use trilude_backgammon as backgammon;
+use trilude_checkers as checkers;
+use trilude_core::record::{Record, RecordError};
+use trilude_core::text;
+use trilude_gomoku::Rule;
+use trilude_gomoku::records::{psq, sgf};
 
 /// How much of a file is looked at to tell its format.
 const SAMPLE_BYTES: u64 = 64 << 10;

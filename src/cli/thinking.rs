@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::Globals;
 use super::values::{parse_option, parse_time, thread_count};
-use crate::game::MoveOf;
 use crate::{Analysis, Engine, Limits, Progress, Request, Signals};
+use trilude_core::game::MoveOf;
+use trilude_core::with;
 
 /// The time for a search that is given no limit.
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -38,12 +39,8 @@ pub struct Thinking {
 impl Thinking {
     /// The limits that were given, if any were.
     pub fn given_limits(&self) -> Option<Limits> {
-        let limits = Limits {
-            move_time: self.time,
-            depth: self.depth,
-            nodes: self.nodes,
-            ..Limits::default()
-        };
+        let limits =
+            with!(Limits::default(), move_time = self.time, depth = self.depth, nodes = self.nodes);
         (!limits.is_unlimited()).then_some(limits)
     }
 

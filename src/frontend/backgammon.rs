@@ -4,10 +4,10 @@ use anyhow::{Context, Result};
 
 use super::driver::{Driver, Event, Output, Task, Urgency};
 use super::session::Session;
-use crate::backgammon::position::Action;
-use crate::backgammon::{Engine, Move, Position};
 use crate::wire::fibs;
 use crate::{Game, Limits, Signals};
+use trilude_backgammon::position::Action;
+use trilude_backgammon::{Engine, Move, Position};
 
 /// The best action, which is to roll where nothing else can be done yet.
 pub fn decide(

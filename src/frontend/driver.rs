@@ -9,11 +9,12 @@ use std::io::{BufReader, Read, Write};
 use std::time::{Duration, Instant};
 
 use crossbeam::channel::{self, Receiver, select};
+use trilude_core::with;
 use trilude_protocols::lines::{LineTooLong, Lines};
 
-use crate::game::MoveOf;
-use crate::search::STACK_BYTES;
 use crate::{Analysis, Engine, Game, Line, Progress, Request, Score, Signals};
+use trilude_core::game::MoveOf;
+use trilude_core::search::STACK_BYTES;
 
 /// How long a search may go on once input has ended, so that a piped script gets real answers.
 const GRACE_AT_END_OF_INPUT: Duration = Duration::from_secs(1);
@@ -135,6 +136,7 @@ impl Driver {
                 let report = match progress {
                     Progress::Iteration(analysis) => Report::Iteration(analysis.clone()),
                     Progress::Warning(text) => Report::Warning(text.to_owned()),
+                    _ => return,
                 };
                 sender.send(report).ok();
             })
@@ -218,8 +220,8 @@ impl<M> Report<M> {
 
 fn any_legal_move<G: Game>(position: &G, request: &Request<G::Move>) -> Analysis<G::Move> {
     let mv = position.moves().into_iter().find(|mv| request.allows(mv));
-    let lines = mv.map(|mv| Line { score: Score::Centi(0), moves: vec![mv] });
-    Analysis { lines: lines.into_iter().collect(), ..Analysis::default() }
+    let lines = mv.map(|mv| Line::new(Score::Centi(0), vec![mv]));
+    with!(Analysis::default(), lines = lines.into_iter().collect())
 }
 
 /// The lines that arrived during a search and have not had their turn.

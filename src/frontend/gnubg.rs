@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use super::backgammon::{decide, write_action};
 use super::driver::{Driver, Event, Urgency};
 use super::session::Session;
-use crate::backgammon::{Engine, Move};
 use crate::wire::fibs::{self, Dialect};
 use crate::{Limits, Progress};
+use trilude_backgammon::{Engine, Move};
 
 /// Serves one connection after another, until the process is ended.
 pub fn listen(

@@ -4,15 +4,16 @@ use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
+use trilude_core::with;
 use trilude_protocols::ParseError;
 use trilude_protocols::hub::{Command, Level, Mode, Reply};
 
 use super::driver::{Driver, Event, Task, Urgency};
 use super::session::{MULTI_PV, Session, declare};
 use super::{AUTHOR, NAME, VERSION};
-use crate::checkers::{Engine, Position};
 use crate::wire::hub::{Frame, info, read_move};
 use crate::{Clock, Game, Limits, OptionSpec, OptionValue, Progress, Signals};
+use trilude_checkers::{Engine, Position};
 
 const FRAME: OptionSpec = OptionSpec::choice("frame", Frame::NAMES[0], Frame::NAMES);
 const VARIANT: OptionSpec = OptionSpec::choice("variant", "english", &["english"]);
@@ -118,17 +119,19 @@ impl Hub<'_> {
         if std::mem::take(&mut self.are_limits_used) || level.infinite {
             self.limits = Limits::default();
         }
-        let clock = level.remaining.map(|remaining| Clock {
-            moves_to_go: level.moves_to_go,
-            ..Clock::new(remaining, level.increment.unwrap_or_default())
+        let clock = level.remaining.map(|remaining| {
+            with!(
+                Clock::new(remaining, level.increment.unwrap_or_default()),
+                moves_to_go = level.moves_to_go
+            )
         });
-        self.limits = Limits {
-            depth: level.depth.or(self.limits.depth),
-            nodes: level.nodes.or(self.limits.nodes),
-            move_time: level.move_time.or(self.limits.move_time),
-            clock: clock.or(self.limits.clock),
-            ..self.limits
-        };
+        self.limits = with!(
+            self.limits,
+            depth = level.depth.or(self.limits.depth),
+            nodes = level.nodes.or(self.limits.nodes),
+            move_time = level.move_time.or(self.limits.move_time),
+            clock = clock.or(self.limits.clock)
+        );
     }
 
     fn go(&mut self, mode: Mode) {
@@ -147,6 +150,7 @@ impl Hub<'_> {
             Event::Progress(Progress::Iteration(analysis)) => {
                 info(analysis).into_iter().for_each(|info| output.send(Reply::Info(info)));
             }
+            Event::Progress(_) => {}
         });
         let mut line = Vec::new().into_iter();
         if let Some(info) = info(&analysis) {

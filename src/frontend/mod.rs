@@ -10,7 +10,7 @@ mod ubgi;
 mod uci;
 mod variant;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use trilude_protocols::uci::Dialect;
 
@@ -80,16 +80,6 @@ impl Protocol {
             _ => return None,
         })
     }
-}
-
-/// Trilude's part of the user's data folder.
-pub fn data_folder() -> PathBuf {
-    dirs::data_dir().unwrap_or_default().join("trilude")
-}
-
-/// Where tables live unless the user says otherwise.
-pub fn default_tables() -> PathBuf {
-    data_folder().join("tables")
 }
 
 /// Answers on stdin and stdout until input ends. With no protocol given, the first line picks it.

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use trilude_core::with;
 use trilude_protocols::uci::{OptionLine, OptionType};
 
 use super::variant::Variant;
-use crate::game::MoveOf;
 use crate::{Engine, Error, Game, Limits, OptionKind, OptionSpec, OptionValue, Request};
+use trilude_core::game::MoveOf;
 
 const DEFAULT_OVERHEAD_MS: u64 = 10;
 pub const MOVE_OVERHEAD: OptionSpec =
@@ -62,8 +63,8 @@ impl<E: Engine<Game: Variant>> Session<E> {
 
     /// A request to search within `limits`, counted from now.
     pub fn request(&self, limits: Limits) -> Request<MoveOf<E>> {
-        let limits = Limits { overhead: self.overhead, started: Some(Instant::now()), ..limits };
-        Request { lines: self.lines, ..Request::new(limits) }
+        let limits = with!(limits, overhead = self.overhead, started = Some(Instant::now()));
+        with!(Request::new(limits), lines = self.lines)
     }
 }
 
@@ -87,7 +88,7 @@ pub fn declare(option: &OptionSpec, tables: &Path) -> OptionLine {
         OptionKind::Text if *option == OptionSpec::TABLES => {
             OptionType::String { default: tables.display().to_string().replace(['\n', '\r'], " ") }
         }
-        OptionKind::Text => OptionType::String { default: String::new() },
+        _ => OptionType::String { default: String::new() },
     };
     OptionLine { name: option.name.to_owned(), kind }
 }

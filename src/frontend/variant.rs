@@ -1,8 +1,12 @@
 //! A game's rules as protocol options.
 
-use crate::backgammon::stakes::LONGEST_MATCH;
-use crate::gomoku::Rule;
-use crate::{Error, Game, OptionSpec, OptionValue, backgammon, checkers, gomoku};
+use crate::{Error, Game, OptionSpec, OptionValue};
+use trilude_backgammon as backgammon;
+use trilude_backgammon::stakes::LONGEST_MATCH;
+use trilude_checkers as checkers;
+use trilude_core::with;
+use trilude_gomoku as gomoku;
+use trilude_gomoku::Rule;
 
 /// A game whose rules can be chosen by options.
 pub trait Variant: Game {
@@ -37,7 +41,7 @@ impl Variant for gomoku::Position {
         value: &OptionValue,
     ) -> Result<gomoku::Rules, Error> {
         match *value {
-            OptionValue::Choice(index) => Ok(gomoku::Rules { rule: Rule::ALL[index], ..*rules }),
+            OptionValue::Choice(index) => Ok(with!(*rules, rule = Rule::ALL[index])),
             OptionValue::Number(size) => {
                 gomoku::Rules::new(rules.rule, size as usize, size as usize)
             }

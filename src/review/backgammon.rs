@@ -2,10 +2,11 @@
 
 use super::findings::{Findings, Mistake, Severity, Standing, Tally};
 use super::{Judge, Review, Reviewed, search};
-use crate::backgammon::position::{Action, Phase};
-use crate::backgammon::{Engine, Move, Position, svg};
-use crate::drawing::Drawing;
 use crate::{Engine as _, Game, Limits, Line, Request, Score};
+use trilude_backgammon::position::{Action, Phase};
+use trilude_backgammon::{Engine, Move, Position, svg};
+use trilude_core::drawing::Drawing;
+use trilude_core::with;
 
 /// GNU Backgammon's 2-ply.
 const DEFAULT_DEPTH: u32 = 3;
@@ -64,7 +65,7 @@ struct Decision {
 impl Analyst {
     /// The best `count` of the moves in `only`, or of all, with their equities.
     fn rank(&mut self, position: &Position, only: &[Move], count: usize) -> Vec<(Move, f64)> {
-        let request = Request { limits: self.limits, lines: count, only: only.to_vec() };
+        let request = with!(Request::new(self.limits), lines = count, only = only.to_vec());
         let rated = |line: Line<Move>| match line.score {
             Score::Equity(equity) => Some((line.moves[0], equity.into())),
             _ => None,

@@ -3,9 +3,9 @@
 use super::findings::{Findings, Severity};
 use super::searched::{self, Oracle};
 use super::{Judge, Review, Reviewed};
-use crate::checkers::{Engine, Move, Position, svg};
-use crate::drawing::Drawing;
 use crate::{Engine as _, Game, Limits, Line, Outcome, Side};
+use trilude_checkers::{Engine, Move, Position, svg};
+use trilude_core::drawing::Drawing;
 
 const DEFAULT_NODES: u64 = 50_000;
 /// The lead at which the odds of a game's point are e to 1. A clear man wins nine games in ten.

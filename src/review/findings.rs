@@ -52,8 +52,8 @@ pub(super) fn opposite(score: Score, plies: u32) -> Score {
         // The move between may itself be a conversion, which restarts the count.
         Score::TableWin(mtc) => Score::TableLoss(mtc.filter(|_| plies == 0)),
         Score::TableLoss(mtc) => Score::TableWin(mtc.filter(|_| plies == 0)),
-        Score::TableDraw => Score::TableDraw,
         Score::Equity(equity) => Score::Equity(-equity),
+        drawn => drawn,
     }
 }
 

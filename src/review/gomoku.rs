@@ -3,11 +3,12 @@
 use super::findings::{Findings, Severity};
 use super::searched::{self, Oracle};
 use super::{Judge, Review, Reviewed};
-use crate::drawing::Drawing;
-use crate::gomoku::threats::{Kind, Prover, Verdict};
-use crate::gomoku::{Engine, Move, Position, records, svg, win_rate};
-use crate::search::Budget;
 use crate::{Engine as _, Limits, Line, Outcome, Score, Signals};
+use trilude_core::drawing::Drawing;
+use trilude_core::search::Budget;
+use trilude_core::with;
+use trilude_gomoku::threats::{Kind, Prover, Verdict};
+use trilude_gomoku::{Engine, Move, Position, records, svg, win_rate};
 
 const DEFAULT_NODES: u64 = 30_000;
 const PROVER_MIB: usize = 64;
@@ -69,11 +70,11 @@ impl Oracle for Analyst {
     ) -> Option<Line<Move>> {
         // The prover has no depth to be limited by.
         let bounded = if self.limits.is_timed() { None } else { Some(DEFAULT_NODES) };
-        let limits = Limits { nodes: self.limits.nodes.or(bounded), ..self.limits };
+        let limits = with!(self.limits, nodes = self.limits.nodes.or(bounded));
         let signals = Signals::default();
         let budget = Budget::new(&searched::scaled(limits, effort), &signals, 1);
         match self.prover.solve(position, Kind::Vct, &mut Prover::counter(&budget)) {
-            Verdict::Win(moves) => Some(Line { score: Score::Win(moves.len() as u32), moves }),
+            Verdict::Win(moves) => Some(Line::new(Score::Win(moves.len() as u32), moves)),
             Verdict::None | Verdict::Unknown => {
                 let limits = searched::scaled(self.limits, effort);
                 searched::best_line(&mut self.engine, position, limits, warnings)

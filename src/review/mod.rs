@@ -14,10 +14,10 @@ pub(crate) use format::Format;
 pub(crate) use page::Page;
 pub(crate) use report::Totals;
 
-use crate::drawing::Drawing;
-use crate::game::MoveOf;
-use crate::record::{Record, append};
 use crate::{Engine, Game, Limits, Line, Outcome, Progress, Request, Signals};
+use trilude_core::drawing::Drawing;
+use trilude_core::game::MoveOf;
+use trilude_core::record::{Record, append};
 
 /// What a review needs of a game beyond its rules.
 pub(crate) trait Reviewed: Game + PartialEq {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::findings::{Mistake, Problem, Tally};
 use super::{Review, Reviewed};
-use crate::record::{one_line, result_text};
 use crate::{Score, Side};
+use trilude_core::record::{one_line, result_text};
 
 /// The most moves of a problem's solution that are quoted.
 const SOLUTION_PLIES: usize = 12;

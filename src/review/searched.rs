@@ -2,9 +2,10 @@
 
 use super::findings::{Findings, Mistake, Problem, Severity, Standing, opposite};
 use super::{Review, Reviewed, search};
-use crate::game::MoveOf;
-use crate::record::stated;
 use crate::{Engine, Game, Limits, Line, Outcome, Request, Score, Side};
+use trilude_core::game::MoveOf;
+use trilude_core::record::stated;
+use trilude_core::with;
 
 /// The loss of prospects that makes an inaccuracy, a mistake and a blunder.
 const THRESHOLDS: [f64; 3] = [0.12, 0.2, 0.3];
@@ -38,7 +39,7 @@ pub(super) trait Oracle {
 /// `limits` with `effort` times the nodes and time.
 pub(super) fn scaled(limits: Limits, effort: u32) -> Limits {
     let nodes = limits.nodes.map(|nodes| nodes.saturating_mul(effort.into()));
-    Limits { nodes, move_time: limits.move_time.map(|time| time * effort), ..limits }
+    with!(limits, nodes, move_time = limits.move_time.map(|time| time * effort))
 }
 
 /// An engine's best line.
@@ -79,7 +80,7 @@ pub(super) fn judge<O: Oracle>(
         Some(Standing::new(position.turn(), line.score, prospects::<O>(line.score)))
     };
     findings.standings = positions.iter().zip(&lines).map(standing).collect();
-    let Line { score, moves } = lines.swap_remove(0);
+    let Line { score, moves, .. } = lines.swap_remove(0);
     let proved = proved(score, record.start.turn());
     if is_set_up && (last == 0 || proved.is_some()) {
         findings.problem = Some(Problem { score, proved, line: moves });
@@ -105,7 +106,7 @@ impl<O: Oracle<Game = G>, G: Reviewed> Critic<'_, O> {
                 None => Score::Centi(0),
             },
         };
-        Line { score, moves: Vec::new() }
+        Line::new(score, Vec::new())
     }
 
     /// Searches harder, and both moves to the same horizon, before calling `played` a mistake.
@@ -118,7 +119,8 @@ impl<O: Oracle<Game = G>, G: Reviewed> Critic<'_, O> {
     ) -> Option<Mistake<G::Move>> {
         let mut worth = |after: &G| opposite(self.look(after, SECOND_LOOK).score, 1);
         let played_score = after.map_or(Score::Loss(1), &mut worth);
-        let Line { score: mut better_score, moves: mut better } = self.look(before, SECOND_LOOK);
+        let Line { score: mut better_score, moves: mut better, .. } =
+            self.look(before, SECOND_LOOK);
         let best = *better.first().filter(|&&best| best != played)?;
         if matches!(better_score, Score::Centi(_)) {
             let mut instead = before.clone();
@@ -148,7 +150,7 @@ fn proved(score: Score, mover: Side) -> Option<Outcome> {
         Score::Win(_) | Score::TableWin(_) => Some(stated(Some(mover), 1)),
         Score::Loss(_) | Score::TableLoss(_) => Some(stated(Some(!mover), 1)),
         Score::TableDraw => Some(stated(None, 0)),
-        Score::Centi(_) | Score::Equity(_) => None,
+        _ => None,
     }
 }
 

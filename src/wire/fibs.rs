@@ -1,12 +1,13 @@
 //! Backgammon in the spelling of FIBS board lines and the protocols that carry them.
 
+use trilude_core::with;
 use trilude_protocols::fibs;
 
-use crate::backgammon::board::{BAR, Board, Dice, OFF, Play};
-use crate::backgammon::position::Phase;
-use crate::backgammon::stakes::Stakes;
-use crate::backgammon::{Position, Rules};
 use crate::{Error, Side};
+use trilude_backgammon::board::{BAR, Board, Dice, OFF, Play};
+use trilude_backgammon::position::Phase;
+use trilude_backgammon::stakes::Stakes;
+use trilude_backgammon::{Position, Rules};
 
 /// The match length that FIBS gives to money play.
 const UNLIMITED: u32 = 9999;
@@ -81,16 +82,16 @@ fn stakes(line: &fibs::Board, dialect: Dialect, rules: &Rules, roller: Side) -> 
         Dialect::Fibs => line.did_crawford,
         Dialect::Gnubg => line.redoubles != 0,
     };
-    let rules = Rules {
-        match_length: if line.length == UNLIMITED { 0 } else { line.length },
+    let rules = with!(
+        *rules,
+        match_length = if line.length == UNLIMITED { 0 } else { line.length },
         score,
-        cube: line.cube,
+        cube = line.cube,
         cube_owner,
-        post_crawford: post_crawford || line.was_doubled,
-        cubeless: rules.cubeless
-            || line.may_double == [false, false] && !line.was_doubled && line.length == 0,
-        ..*rules
-    };
+        post_crawford = post_crawford || line.was_doubled,
+        cubeless = rules.cubeless
+            || line.may_double == [false, false] && !line.was_doubled && line.length == 0
+    );
     rules.stakes()
 }
 
@@ -103,7 +104,7 @@ pub fn write_for_gnubg(position: &Position) -> fibs::Board {
         names.reverse();
         scores.reverse();
     }
-    let on_board = |men: crate::backgammon::board::Men, place| {
+    let on_board = |men: trilude_backgammon::board::Men, place| {
         if place == OFF { 0 } else { men.at(place) as i8 }
     };
     let dice = position.dice().map_or([0, 0], |dice| [dice.high(), dice.low()]);

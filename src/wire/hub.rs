@@ -2,9 +2,9 @@
 
 use trilude_protocols::hub::Info;
 
-use crate::checkers::board::{Board, Piece};
-use crate::checkers::{Move, Position};
 use crate::{Analysis, Error, Game, Score, Side};
+use trilude_checkers::board::{Board, Piece};
+use trilude_checkers::{Move, Position};
 
 /// Scores in men: a win in n plies is this less n hundredths.
 const WIN: f64 = 100.0;

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 use trilude::backgammon::{Engine, Move, Position, Rules};
-use trilude::unstable::backgammon::{Board, Chances, Dice, Nets, Turn};
-use trilude::unstable::derive_seed;
 use trilude::{Analysis, Engine as _, Game, Limits, Request, Score, Side, Signals};
+use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::engine::eval::{Chances, Nets, Turn};
+use trilude_core::job::derive_seed;
 
 use crate::support::run::{json, json_lines, run, text};
 

@@ -16,7 +16,10 @@ mod nactation;
 mod play;
 mod races;
 mod records;
+mod released;
 mod review;
+#[path = "../common/round_trip.rs"]
+mod round_trip;
 mod threats;
 mod ubgi;
 mod uci;

@@ -2,7 +2,8 @@
 
 use trilude::Game;
 use trilude::backgammon::{Position, Rules};
-use trilude::unstable::backgammon::{Nets, board, match_equity};
+use trilude_backgammon::engine::cube::MatchEquities;
+use trilude_backgammon::engine::eval::Nets;
 
 use crate::data;
 
@@ -13,7 +14,7 @@ fn mean_error_in_win(file: &str) -> f32 {
     let rows = data::rows(file);
     let errors = rows.iter().map(|row| {
         let position = Position::parse(&row["xgid"], &Rules::default()).unwrap();
-        (Nets::embedded().evaluate(board(&position)).win - row["win"].parse::<f32>().unwrap()).abs()
+        (Nets::embedded().evaluate(position.board()).win - row["win"].parse::<f32>().unwrap()).abs()
     });
     errors.sum::<f32>() / rows.len() as f32
 }
@@ -42,7 +43,9 @@ fn match_equities_are_within_a_point_of_kazaross_xg2() {
         let score = [25 - need, 25 - other];
         let mut rules = Rules::default();
         (rules.match_length, rules.score, rules.post_crawford) = (25, score, post_crawford);
-        (match_equity(&rules) - known).abs()
+        (MatchEquities::covering(rules.stakes(), None).chance(rules.stakes(), trilude::Side::First)
+            - known)
+            .abs()
     };
     let mut worst = 0f64;
     for (index, need) in (1..=15).enumerate() {

@@ -4,7 +4,9 @@ use std::fs;
 
 use trilude::Game as _;
 use trilude::checkers::Position;
-use trilude::unstable::checkers::{Board, Book, perft};
+use trilude_checkers::board::Board;
+use trilude_checkers::book::Book;
+use trilude_checkers::perft::perft;
 
 use crate::data;
 

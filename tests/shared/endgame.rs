@@ -7,10 +7,9 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 use trilude::checkers::{Engine, Position};
-use trilude::unstable::checkers::{board_of, position_of};
-use trilude::unstable::derive_seed;
-use trilude::unstable::endgame::{Slice, Tables, Wdl};
 use trilude::{Engine as _, Game, Limits, Request};
+use trilude_checkers::endgame::{Slice, Tables, Wdl};
+use trilude_core::job::derive_seed;
 
 use crate::{data, run};
 
@@ -118,7 +117,7 @@ fn position(fen: &str) -> Position {
 fn play_out(engine: &mut Engine, tables: &Tables, start: &Position) -> bool {
     let (mut position, mut longest) = (start.clone(), 0);
     while position.outcome().is_none() {
-        longest = longest.max(tables.value(&board_of(&position)).unwrap().mtc.unwrap());
+        longest = longest.max(tables.value(position.board()).unwrap().mtc.unwrap());
         let analysis = engine.analyse(&position, &Request::new(Limits::nodes(1000)));
         position.play(analysis.best_move().unwrap()).unwrap();
     }
@@ -158,7 +157,7 @@ fn six_pieces_have_the_right_counts_and_values() {
 fn six_pieces_win_a_thousand_won_endings() {
     let folder = Folder::large("--pieces 6 --side 3");
     let tables = Tables::open(folder.0.as_ref(), Tables::DEFAULT_CACHE_MIB);
-    let is_won = |start: &Position| tables.wdl(&board_of(start)) == Ok(Wdl::Win);
+    let is_won = |start: &Position| tables.wdl(start.board()) == Ok(Wdl::Win);
     let slices: Vec<Slice> =
         Slice::all(6, 3).into_iter().filter(|slice| slice.pieces() == 6).collect();
     // The slowest position of each slice and side to move, and those that best play leads it to.
@@ -169,7 +168,7 @@ fn six_pieces_win_a_thousand_won_endings() {
         {
             let mut board = board_of(&position(fen));
             for mv in tables.best_play(board).take(20) {
-                starts.extend(Some(position_of(board)).filter(is_won));
+                starts.extend(Some(Position::new(board)).filter(is_won));
                 board = board.after(mv);
             }
         }

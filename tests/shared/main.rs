@@ -13,4 +13,6 @@ mod gomoku;
 mod nactation;
 mod races;
 mod records;
+#[path = "../common/round_trip.rs"]
+mod round_trip;
 mod threats;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use trilude::unstable::records::{self, Rewritten};
+use crate::round_trip::{self as records, Rewritten};
 
 use crate::data;
 

@@ -1,6 +1,6 @@
 //! What the trainers share.
 
-use trilude::unstable::Pairs;
+use trilude_core::stats::Pairs;
 
 /// Sums up a duel from the challenger's results in each pair of games, each 0, 0.5 or 1. The
 /// margin is the 95% interval, with a pair as one observation.

@@ -14,12 +14,13 @@ use crate::arena::players::uci::Uci;
 use crate::arena::referee::{Halt, Referee};
 use crate::arena::result::GameResult;
 use crate::arena::{Entrant, Protocol, Terms};
-use crate::backgammon::position::Action;
-use crate::backgammon::records::{self, Record};
-use crate::backgammon::stakes::Stakes;
-use crate::backgammon::{Move, Position, Rules};
-use crate::job::derive_seed;
 use crate::{Game, Outcome, Side};
+use trilude_backgammon::position::Action;
+use trilude_backgammon::records::{self, Record};
+use trilude_backgammon::stakes::Stakes;
+use trilude_backgammon::{Move, Position, Rules};
+use trilude_core::job::derive_seed;
+use trilude_core::with;
 
 impl Contest for Position {
     const PAST_MATTERS: bool = false;
@@ -36,7 +37,7 @@ impl Contest for Position {
         let Terms::Backgammon { match_length, cubeless, jacoby, beavers } = *terms else {
             bail!("{terms} is not backgammon")
         };
-        let rules = Rules { match_length, cubeless, jacoby, beavers, ..Rules::default() };
+        let rules = with!(Rules::default(), match_length, cubeless, jacoby, beavers);
         rules.check()?;
         Ok(rules)
     }
@@ -144,8 +145,7 @@ fn reseat(record: &mut Record, swaps: bool, score: [u32; 2]) {
         Stakes { score, cube_owner: start.stakes().cube_owner.map(seat), ..start.stakes() };
     record.start = Position::new(start.board(), seat(start.roller()), start.phase(), stakes)
         .expect("a money game is as valid from either seat and at any score");
-    record.result =
-        record.result.map(|result| Outcome { winner: result.winner.map(seat), ..result });
+    record.result = record.result.map(|result| with!(result, winner = result.winner.map(seat)));
     if swaps {
         record.players.reverse();
     }

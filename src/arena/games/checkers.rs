@@ -12,9 +12,9 @@ use crate::arena::players::hub::Hub;
 use crate::arena::players::uci::Uci;
 use crate::arena::result::GameResult;
 use crate::arena::{Entrant, Protocol, Terms, openings};
-use crate::checkers::Position;
-use crate::checkers::endgame::Tables;
-use crate::checkers::records::{self, Record};
+use trilude_checkers::Position;
+use trilude_checkers::endgame::Tables;
+use trilude_checkers::records::{self, Record};
 
 impl Contest for Position {
     const TRIALS: &[(&str, &str)] = &[
@@ -40,7 +40,7 @@ impl Contest for Position {
     }
 
     fn built_in_openings((): &()) -> &'static str {
-        include_str!("../../../assets/openings/checkers.txt")
+        trilude_checkers::OPENINGS
     }
 
     fn read_openings(text: &str, (): &()) -> Result<Vec<Script>> {

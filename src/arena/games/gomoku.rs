@@ -11,9 +11,9 @@ use crate::arena::players::uci::Uci;
 use crate::arena::referee::{Halt, Referee};
 use crate::arena::result::GameResult;
 use crate::arena::{Entrant, Protocol, Terms, openings};
-use crate::gomoku::records::{Record, sgf};
-use crate::gomoku::{Move, Position, Rule, Rules};
 use crate::{Game, Outcome, Side};
+use trilude_gomoku::records::{Record, sgf};
+use trilude_gomoku::{Move, Position, Rules};
 
 impl Contest for Position {
     const TRIALS: &[(&str, &str)] = &[
@@ -38,12 +38,7 @@ impl Contest for Position {
     }
 
     fn built_in_openings(rules: &Rules) -> &'static str {
-        match rules.rule {
-            Rule::Freestyle => include_str!("../../../assets/openings/freestyle.txt"),
-            Rule::Standard => include_str!("../../../assets/openings/standard.txt"),
-            Rule::Renju => include_str!("../../../assets/openings/renju.txt"),
-            Rule::Caro | Rule::CaroOverline => include_str!("../../../assets/openings/caro.txt"),
-        }
+        trilude_gomoku::openings::built_in(rules.rule)
     }
 
     fn read_opening(line: &str, rules: &Rules) -> Result<History<Self>> {

@@ -15,16 +15,16 @@ use super::players::Player;
 use super::referee::{Halt, Referee};
 use super::result::GameResult;
 use super::{Entrant, Terms};
-use crate::record::Record;
 use crate::{Game, Outcome, Side};
+use trilude_core::record::Record;
 
 /// Calls a function that is generic over [`Contest`] for the game of these terms.
 macro_rules! for_game {
     ($terms:expr, $function:ident($($argument:expr),*)) => {
         match $terms {
-            Terms::Checkers => $function::<crate::checkers::Position>($($argument),*),
-            Terms::Gomoku { .. } => $function::<crate::gomoku::Position>($($argument),*),
-            Terms::Backgammon { .. } => $function::<crate::backgammon::Position>($($argument),*),
+            Terms::Checkers => $function::<trilude_checkers::Position>($($argument),*),
+            Terms::Gomoku { .. } => $function::<trilude_gomoku::Position>($($argument),*),
+            Terms::Backgammon { .. } => $function::<trilude_backgammon::Position>($($argument),*),
         }
     };
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
-use crate::record::one_line;
+use trilude_core::record::one_line;
 
 /// How much of one process's standard error is logged. Nothing else limits it.
 const COMPLAINT_BYTES: usize = 1 << 20;

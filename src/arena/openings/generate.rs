@@ -10,7 +10,9 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use crate::arena::Terms;
 use crate::arena::games::Contest;
 use crate::arena::history::History;
-use crate::{Engine, Game, Limits, Request, checkers, gomoku};
+use crate::{Engine, Game, Limits, Request};
+use trilude_checkers as checkers;
+use trilude_gomoku as gomoku;
 
 /// A search this many times shorter throws out the plainly lopsided first.
 const GLANCE: u64 = 16;

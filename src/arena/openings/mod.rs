@@ -44,7 +44,7 @@ pub fn load<G: Contest>(
 
 fn from_file<G: Contest>(event: &Event, path: &Path, rules: &G::Rules) -> Result<Vec<Script>> {
     ensure!(!event.terms.is_match(), "a backgammon match starts from the opening position");
-    let openings = G::read_openings(&crate::text::read(path, MAX_FILE_BYTES)?, rules)?;
+    let openings = G::read_openings(&trilude_core::text::read(path, MAX_FILE_BYTES)?, rules)?;
     ensure!(!openings.is_empty(), "there are none");
     for (number, opening) in (1..).zip(&openings).filter(|_| event.terms.is_swap2()) {
         let history = History::<G>::replay(opening, rules)?;
@@ -103,7 +103,8 @@ pub fn playable<G: Game>(history: History<G>) -> Result<Script> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{checkers, gomoku};
+    use trilude_checkers as checkers;
+    use trilude_gomoku as gomoku;
 
     fn positions<G: Contest>(text: &str) -> Result<Vec<String>> {
         let rules = G::Rules::default();

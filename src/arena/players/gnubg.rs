@@ -12,8 +12,8 @@ use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;
 use crate::arena::{Entrant, Terms};
-use crate::backgammon::Position;
 use crate::wire::fibs::write_for_gnubg;
+use trilude_backgammon::Position;
 
 /// No window, no sound, and none of the user's saved settings.
 pub const ARGUMENTS: [&str; 3] = ["--tty", "--quiet", "--no-rc"];

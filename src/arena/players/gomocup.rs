@@ -9,8 +9,8 @@ use crate::arena::fault::{Fault, Offence, quote};
 use crate::arena::history::History;
 use crate::arena::link::Link;
 use crate::arena::{Entrant, Protocol};
-use crate::gomoku::{self, Move, Position};
 use crate::{Engine, Game, OptionSpec, OptionValue};
+use trilude_gomoku::{self as gomoku, Move, Position};
 
 pub struct Gomocup<'a> {
     entrant: &'a Entrant,

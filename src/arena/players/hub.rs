@@ -7,8 +7,8 @@ use crate::arena::Entrant;
 use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use crate::checkers::Position;
 use crate::wire::hub::{Frame, read_move, write_move};
+use trilude_checkers::Position;
 
 pub struct Hub<'a>(pub &'a Entrant);
 

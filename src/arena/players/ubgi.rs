@@ -11,8 +11,8 @@ use crate::arena::Entrant;
 use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use crate::backgammon::Position;
-use crate::backgammon::notation::gnu_id;
+use trilude_backgammon::Position;
+use trilude_backgammon::notation::gnu_id;
 
 /// The protocol has no clocks, so a decision gets this part of one, and the increment.
 const DECISIONS_LEFT: u32 = 20;

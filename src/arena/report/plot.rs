@@ -5,7 +5,7 @@ use svg::Document;
 use svg::node::element::{Line, Polygon, Polyline, Text};
 
 use crate::arena::Standings;
-use crate::arena::stats::Estimate;
+use trilude_core::stats::Estimate;
 
 const WIDTH: f64 = 800.0;
 const HEIGHT: f64 = 360.0;

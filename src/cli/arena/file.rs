@@ -11,7 +11,7 @@ use super::settings::Settings;
 const MAX_FILE_BYTES: u64 = 1 << 20;
 
 pub fn read(path: &Path) -> Result<Settings> {
-    let text = crate::text::read(path, MAX_FILE_BYTES).map_err(anyhow::Error::from);
+    let text = trilude_core::text::read(path, MAX_FILE_BYTES).map_err(anyhow::Error::from);
     text.and_then(|text| parse(&text)).with_context(|| format!("cannot read {}", path.display()))
 }
 

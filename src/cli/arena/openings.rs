@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::arena::{self, Screen, Terms};
 use crate::cli::{Answer, Globals};
-use crate::gomoku::Rule;
+use trilude_gomoku::Rule;
 
 /// Print random openings that the engine finds balanced, for `match --openings`
 #[derive(clap::Args)]

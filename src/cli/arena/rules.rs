@@ -2,9 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 
+use crate::Game;
 use crate::arena::Terms;
-use crate::gomoku::Rule;
-use crate::{Game, backgammon, checkers, gomoku};
+use trilude_backgammon as backgammon;
+use trilude_checkers as checkers;
+use trilude_gomoku as gomoku;
+use trilude_gomoku::Rule;
 
 const GAMES: [&str; 3] =
     [checkers::Position::NAME, gomoku::Position::NAME, backgammon::Position::NAME];

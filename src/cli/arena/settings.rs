@@ -7,9 +7,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::engines::EngineFlags;
 use super::rules::RuleFlags;
+use crate::Game;
 use crate::arena::{self, Adjudication, Entrant, Event, Format, Plan, Sprt, Terms};
-use crate::job::Shard;
-use crate::{Game, checkers};
+use trilude_checkers as checkers;
+use trilude_core::job::Shard;
 
 const DEFAULT_GAMES: u64 = 100;
 /// A sequential test is meant to stop itself.

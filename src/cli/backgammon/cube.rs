@@ -4,9 +4,9 @@ use anyhow::Result;
 
 use super::eval::Question;
 use crate::Limits;
-use crate::backgammon::engine::cube::CubeEquities;
 use crate::cli::best::rounded;
 use crate::cli::{Answer, Globals};
+use trilude_backgammon::engine::cube::CubeEquities;
 
 /// Decide whether the side on roll should double, and the other take
 ///

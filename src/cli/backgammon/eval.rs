@@ -4,14 +4,14 @@ use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 use super::RuleArgs;
-use crate::backgammon::engine::Assessment;
-use crate::backgammon::engine::eval::Chances;
-use crate::backgammon::{Engine, Position};
 use crate::cli::best::rounded;
 use crate::cli::games::{Variant, picture};
 use crate::cli::thinking::Thinking;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Limits};
+use trilude_backgammon::engine::Assessment;
+use trilude_backgammon::engine::eval::Chances;
+use trilude_backgammon::{Engine, Position};
 
 /// Give the chances of the side on roll, before its throw
 ///

@@ -7,14 +7,15 @@ use anyhow::{Context as _, Result, bail};
 use serde_json::json;
 
 use super::RuleArgs;
-use crate::backgammon::board::Play;
-use crate::backgammon::nactation::{Names, Place, Spelling, sequence};
-use crate::backgammon::position::Action;
-use crate::backgammon::records::{Reader, Record};
-use crate::backgammon::{Move, Position};
+use crate::Game;
 use crate::cli::games::Variant;
 use crate::cli::{Answer, Globals};
-use crate::{Game, text};
+use trilude_backgammon::board::Play;
+use trilude_backgammon::nactation::{Names, Place, Spelling, sequence};
+use trilude_backgammon::position::Action;
+use trilude_backgammon::records::{Reader, Record};
+use trilude_backgammon::{Move, Position};
+use trilude_core::text;
 
 /// Name every legal play in Nactation, or write the openings of recorded games in it
 #[derive(clap::Args)]

@@ -2,13 +2,13 @@
 
 use serde_json::json;
 
-use crate::backgammon::engine::eval::Chances;
-use crate::backgammon::nactation::{Names, Spelling};
-use crate::backgammon::{Engine, Move, Position};
 use crate::cli::Answer;
 use crate::cli::best::{effort, rounded};
 use crate::cli::games::picture;
 use crate::{Analysis, Game, Score};
+use trilude_backgammon::engine::eval::Chances;
+use trilude_backgammon::nactation::{Names, Spelling};
+use trilude_backgammon::{Engine, Move, Position};
 
 struct Row {
     text: String,

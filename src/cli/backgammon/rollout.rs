@@ -10,16 +10,17 @@ use serde_json::{Value, json};
 
 use super::eval::{CHANCES_HEADING, chances_to_json, percentages, warn};
 use super::{RuleArgs, cube};
-use crate::backgammon::engine::rollout::{Estimate, Ledger, Rollout, Settings};
-use crate::backgammon::position::Action;
-use crate::backgammon::{Engine, Move, Position};
 use crate::cli::best::rounded;
 use crate::cli::cluster::{Job, Needs};
 use crate::cli::games::{Variant, picture};
 use crate::cli::values::{parse_option, thread_count};
 use crate::cli::{Answer, Globals};
-use crate::job::Shard;
 use crate::{Engine as _, Game, Limits, Request};
+use trilude_backgammon::engine::rollout::{Estimate, Ledger, Rollout, Settings};
+use trilude_backgammon::position::Action;
+use trilude_backgammon::{Engine, Move, Position};
+use trilude_core::job::Shard;
+use trilude_core::with;
 
 const SAVE_EVERY: Duration = Duration::from_secs(5);
 /// The depth of the search that picks the plays to roll out.
@@ -121,7 +122,7 @@ impl Args {
         } else if self.moves.is_empty() {
             let only = position.moves();
             let request =
-                Request { limits: Limits::depth(SELECTION_DEPTH), lines: self.top.into(), only };
+                with!(Request::new(Limits::depth(SELECTION_DEPTH)), lines = self.top.into(), only);
             Ok(engine.analyse(position, &request).lines.iter().map(|line| line.moves[0]).collect())
         } else {
             let read = |text: &String| {

@@ -9,12 +9,12 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use trilude_tables::Fault;
 
-use crate::backgammon::race::build::{build, slices};
-use crate::backgammon::race::slice::{BUILT_IN, Kind, Slice};
-use crate::backgammon::race::verify::verify;
-use crate::backgammon::race::{Goal, Tables, embedded};
 use crate::cli::{Answer, Globals};
-use crate::job::write_atomically;
+use trilude_backgammon::race::build::{build, slices};
+use trilude_backgammon::race::slice::{BUILT_IN, Kind, Slice};
+use trilude_backgammon::race::verify::verify;
+use trilude_backgammon::race::{Goal, Tables, embedded};
+use trilude_core::job::write_atomically;
 
 /// Build, list and check the larger bear-off tables
 #[derive(clap::Args)]
@@ -45,7 +45,7 @@ struct Build {
     /// Two-sided tables, with the cube, for up to this many men a side at home (6 to 11)
     #[arg(long, visible_alias = "two-sided", value_name = "N", value_parser = |text: &str| level(text, Kind::TwoSided))]
     men: Option<u8>,
-    /// Write the table that the program embeds, assets/bearoff.bin
+    /// Write the table that the program embeds, games/backgammon/assets/bearoff.bin
     #[arg(long, value_name = "FILE", hide = true)]
     embedded: Option<PathBuf>,
 }

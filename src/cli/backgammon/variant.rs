@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use crate::backgammon::notation::gnu_id;
-use crate::backgammon::{Engine, Move, Position, Rules, svg};
 use crate::cli::Answer;
 use crate::cli::games::Variant;
 use crate::{Analysis, Side};
+use trilude_backgammon::notation::gnu_id;
+use trilude_backgammon::{Engine, Move, Position, Rules, svg};
+use trilude_core::with;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules, for positions that carry none")]
@@ -60,7 +61,8 @@ impl Variant for RuleArgs {
     fn rules(&self) -> Result<Rules> {
         let &Self { match_length, score, post_crawford, jacoby, beavers, cubeless, .. } = self;
         let (cube, cube_owner) = self.cube;
-        let rules = Rules {
+        let rules = with!(
+            Rules::default(),
             match_length,
             score,
             cube,
@@ -68,8 +70,8 @@ impl Variant for RuleArgs {
             post_crawford,
             jacoby,
             beavers,
-            cubeless,
-        };
+            cubeless
+        );
         rules.check()?;
         Ok(rules)
     }

@@ -8,15 +8,15 @@ use indicatif::ProgressBar;
 use parking_lot::Mutex;
 use serde_json::json;
 
-use crate::checkers::board::Board;
-use crate::checkers::book::Book;
-use crate::checkers::book::grow::{self, Tree};
-use crate::checkers::{Engine, Position};
 use crate::cli::values::thread_count;
 use crate::cli::{Answer, Globals};
-use crate::job::{Shard, write_atomically};
-use crate::search::run_threads;
 use crate::{Engine as _, Game as _};
+use trilude_checkers::board::Board;
+use trilude_checkers::book::Book;
+use trilude_checkers::book::grow::{self, Tree};
+use trilude_checkers::{Engine, Position};
+use trilude_core::job::{Shard, write_atomically};
+use trilude_core::search::run_threads;
 
 /// A run that is killed loses at most this much work, and the searches under way.
 const SAVE_EVERY: Duration = Duration::from_secs(5);

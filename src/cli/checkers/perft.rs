@@ -6,9 +6,9 @@ use std::time::Instant;
 use anyhow::Result;
 use serde_json::{Map, json};
 
-use crate::checkers::board::Board;
-use crate::checkers::perft::perft;
 use crate::cli::{Answer, Globals};
+use trilude_checkers::board::Board;
+use trilude_checkers::perft::perft;
 
 /// The count from the start is the last that fits 64 bits.
 const MAX_DEPTH: i64 = 28;

@@ -8,14 +8,14 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::tables::Estimate;
-use crate::checkers::endgame::build::{Job, is_built};
-use crate::checkers::endgame::proof::{Proof, prove};
-use crate::checkers::endgame::{self, Miss, MoveValue, Slice, Tables, Value, Wdl};
-use crate::checkers::records::{self, Record};
-use crate::checkers::{Move, Position};
 use crate::cli::values::parse_time;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Outcome};
+use trilude_checkers::endgame::build::{Job, is_built};
+use trilude_checkers::endgame::proof::{Proof, prove};
+use trilude_checkers::endgame::{self, Miss, MoveValue, Slice, Tables, Value, Wdl};
+use trilude_checkers::records::{self, Record};
+use trilude_checkers::{Move, Position};
 
 /// Look a position up in the endgame tables
 ///
@@ -141,7 +141,7 @@ fn unbuilt(position: &Position, slice: Slice, miss: &Miss, tables: &Path) -> Ans
     let absent = slice.with_needs().into_iter().filter(|&slice| !is_built(&folder, slice));
     let cost = Estimate::new(&absent.map(Job::new).collect::<Vec<_>>());
     let mut command = format!("trilude checkers tables build --for {position}");
-    if tables != crate::frontend::default_tables() {
+    if tables != trilude_core::folders::default_tables() {
         command += &format!(" --tables {}", shell_words::quote(&tables.to_string_lossy()));
     }
     let text = format!(

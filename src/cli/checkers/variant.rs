@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use crate::checkers::{Engine, Move, Position, svg};
 use crate::cli::games::Variant;
+use trilude_checkers::{Engine, Move, Position, svg};
 
 // English checkers has one set of rules, so no flags.
 #[derive(clap::Args)]

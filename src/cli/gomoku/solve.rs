@@ -10,13 +10,14 @@ use super::RuleArgs;
 use crate::cli::games::{Variant, picture};
 use crate::cli::values::parse_time;
 use crate::cli::{Answer, Globals};
-use crate::gomoku::records::sgf;
-use crate::gomoku::threats::{Defences, Kind, MAX_PROOF_MOVES, Prover, Verdict, after_a_pass};
-use crate::gomoku::{Move, Position};
-use crate::job::write_atomically;
-use crate::record::Record;
-use crate::search::Budget;
 use crate::{Game, Limits, Outcome, Signals};
+use trilude_core::job::write_atomically;
+use trilude_core::record::Record;
+use trilude_core::search::Budget;
+use trilude_core::with;
+use trilude_gomoku::records::sgf;
+use trilude_gomoku::threats::{Defences, Kind, MAX_PROOF_MOVES, Prover, Verdict, after_a_pass};
+use trilude_gomoku::{Move, Position};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 /// The most that the prover grows to. Past that it forgets what is cheapest to redo.
@@ -74,7 +75,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
             Prover::new(MEMORY_MIB)
         },
         kind: if args.vcf { Kind::Vcf } else { Kind::Vct },
-        limits: Limits { move_time, nodes: args.nodes, ..Limits::default() },
+        limits: with!(Limits::default(), move_time, nodes = args.nodes),
         proofs: String::new(),
         lost_a_proof: false,
     };

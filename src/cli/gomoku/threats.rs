@@ -9,13 +9,13 @@ use super::RuleArgs;
 use super::solve::{names, verdict_keys};
 use crate::cli::games::{Variant, verdict};
 use crate::cli::{Answer, Globals};
-use crate::gomoku::threats::codes::*;
-use crate::gomoku::threats::{
+use crate::{Game, Limits, Signals};
+use trilude_core::search::Budget;
+use trilude_gomoku::threats::codes::*;
+use trilude_gomoku::threats::{
     Chain, Depth, Donors, Kind, Prover, Sequence, Sign, Verdict, after_a_pass,
 };
-use crate::gomoku::{Move, Position, svg};
-use crate::search::Budget;
-use crate::{Game, Limits, Signals};
+use trilude_gomoku::{Move, Position, svg};
 
 /// What the prover may spend on each chain: about a tenth of a second.
 const NODES_PER_CHAIN: u64 = 200_000;

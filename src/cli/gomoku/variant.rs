@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::cli::Answer;
 use crate::cli::games::Variant;
-use crate::gomoku::{Engine, Move, Position, Rule, Rules, svg};
+use trilude_gomoku::{Engine, Move, Position, Rule, Rules, svg};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Rules")]

@@ -49,7 +49,7 @@ impl<V: Playable> History<V> {
 
     /// What selects the next throw, unless an operator types it. Taking back does not change it.
     pub fn next_random(&self) -> Option<u64> {
-        Some(crate::job::derive_seed(self.saved.dice_seed?, self.saved.moves.len() as u64))
+        Some(trilude_core::job::derive_seed(self.saved.dice_seed?, self.saved.moves.len() as u64))
     }
 
     /// Plays a move. Returns the position after it, if it ended one game of a longer match.

@@ -54,7 +54,8 @@ pub struct Args<V: Playable> {
 
 pub fn run<V: Playable>(args: Args<V>, globals: &Globals) -> Result<()> {
     let name = PositionOf::<V>::NAME;
-    let default = || crate::frontend::data_folder().join("games").join(format!("{name}.json"));
+    let default =
+        || trilude_core::folders::data_folder().join("games").join(format!("{name}.json"));
     let path = args.save.clone().unwrap_or_else(default);
     let engine = args.thinking.engine(globals)?;
     let mut adviser = V::Engine::default();

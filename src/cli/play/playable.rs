@@ -1,10 +1,10 @@
 //! What playing in the terminal needs to know of each game.
 
-use crate::backgammon::notation::read_dice;
-use crate::backgammon::position::Phase;
 use crate::cli::games::{PositionOf, Variant};
 use crate::cli::{backgammon, checkers, gomoku};
 use crate::{Error, Game, Side};
+use trilude_backgammon::notation::read_dice;
+use trilude_backgammon::position::Phase;
 
 pub trait Playable: Variant {
     /// The letters that stand for each side's pieces in a diagram.

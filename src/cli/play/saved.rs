@@ -33,14 +33,15 @@ pub struct Entry {
 
 impl Saved {
     pub fn read(path: &Path) -> Result<Self> {
-        let json: serde_json::Value = serde_json::from_str(&crate::text::read(path, MAX_BYTES)?)?;
+        let json: serde_json::Value =
+            serde_json::from_str(&trilude_core::text::read(path, MAX_BYTES)?)?;
         let version = &json["version"];
         ensure!(*version == VERSION, "its version is {version}, and this program reads {VERSION}");
         Ok(serde_json::from_value(json)?)
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {
-        crate::job::write_atomically(path, &serde_json::to_vec_pretty(self)?)
+        trilude_core::job::write_atomically(path, &serde_json::to_vec_pretty(self)?)
             .with_context(|| format!("cannot save the game in {}", path.display()))
     }
 }

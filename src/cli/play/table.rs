@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use trilude_core::with;
 use trilude_protocols::lines::Lines;
 
 use super::Playable;
@@ -172,7 +173,7 @@ impl<V: Playable> Table<V> {
 
     fn hint(&mut self) {
         let position = self.history.position();
-        let request = Request { lines: HINTS, ..Request::new(self.limits) };
+        let request = with!(Request::new(self.limits), lines = HINTS);
         for line in think(&mut self.adviser, position, &request).lines {
             say(format_args!("{:>8}  {}", line.score, position.format_move(line.moves[0])));
         }

@@ -3,8 +3,8 @@
 use anyhow::{Context as _, Result, anyhow};
 use trilude_protocols::gomocup::{Owner, Point, Stone};
 
-use crate::gomoku::{Move, Position, Rules};
 use crate::{Error, Game, Side};
+use trilude_gomoku::{Move, Position, Rules};
 
 pub fn to_move(point: Point) -> Result<Move> {
     Move::new(point.x.into(), point.y.into()).with_context(|| format!("{point} is off the board"))

@@ -1,10 +1,11 @@
 //! The gomoku engine behind one kind of search, so that the driver can run and stop all its jobs.
 
 use super::settings::Resources;
-use crate::gomoku::{self, Move, Position, Swap2};
 use crate::{
     Analysis, Engine, Error, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
 };
+use trilude_core::with;
+use trilude_gomoku::{self as gomoku, Move, Position, Swap2};
 
 /// What the next search is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -74,9 +75,9 @@ impl Engine for Brain {
             }
             Job::Swap2 => match self.engine.swap2(position, limits, signals) {
                 Swap2::Swap => None,
-                Swap2::Place(moves) => Some(Line { score: Score::Centi(0), moves }),
+                Swap2::Place(moves) => Some(Line::new(Score::Centi(0), moves)),
             },
         };
-        Analysis { lines: line.into_iter().collect(), ..Analysis::default() }
+        with!(Analysis::default(), lines = line.into_iter().collect())
     }
 }

@@ -8,18 +8,19 @@ mod settings;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use trilude_core::with;
 use trilude_protocols::gomocup::{
     Command, Decoder, Info, Live, Owner, ParseError, Point, Reply, Stone,
 };
 
 use super::driver::{Driver, Event, Task, Urgency};
 use super::{AUTHOR, NAME, VERSION};
-use crate::gomoku::{Move, Position, Rules};
 use crate::{Analysis, Engine as _, Game, Limits, OptionSpec, Progress, Request, Side, Signals};
 use board::{to_move, to_point};
 use brain::{Brain, Job};
 use report::Reporter;
 use settings::Settings;
+use trilude_gomoku::{Move, Position, Rules};
 
 const NOT_STARTED: &str = "no game has been started: send START and a board size";
 
@@ -313,8 +314,8 @@ impl Session<'_> {
         {
             self.send(Reply::Error(complaint));
         }
-        let limits = Limits { started: Some(started), ..self.settings.limits() };
-        let request = &Request { lines, only: self.unblocked(position), ..Request::new(limits) };
+        let limits = with!(self.settings.limits(), started = Some(started));
+        let request = &with!(Request::new(limits), lines, only = self.unblocked(position));
         let task = Task { position, request, signals: &Signals::default(), holds_answer: false };
         let mut reporter = Reporter::new(&self.settings, position.rules(), lines);
         self.brain.job = job;
@@ -326,7 +327,7 @@ impl Session<'_> {
                 Event::Progress(Progress::Warning(text)) => {
                     output.send(Reply::Message(text.into()))
                 }
-                Event::Line(_) => {}
+                _ => {}
             });
         if job == Job::Move {
             reporter.finish(&mut self.driver.output, &analysis);

@@ -5,8 +5,8 @@ use trilude_protocols::gomocup::{Live, Point, Reply};
 use super::board::to_point;
 use super::settings::Settings;
 use crate::frontend::driver::Output;
-use crate::gomoku::{Move, Rules, win_rate};
 use crate::{Analysis, Line, Score};
+use trilude_gomoku::{Move, Rules, win_rate};
 
 /// The bits of `INFO show_detail`.
 const MARKS_ON_THE_BOARD: u32 = 1;

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use anyhow::{Context as _, Result};
+use trilude_core::with;
 use trilude_protocols::gomocup::Info;
 
-use crate::gomoku::Rule;
 use crate::{Clock, Limits, OptionSpec};
+use trilude_gomoku::Rule;
 
 /// The time for a move where the manager sets no limit of any kind.
 const DEFAULT_TURN: Duration = Duration::from_secs(5);
@@ -110,18 +111,19 @@ impl Settings {
     }
 
     pub fn limits(&self) -> Limits {
-        let limits = Limits {
-            depth: self.depth,
-            nodes: self.nodes,
-            move_time: self.turn,
-            clock: self.time_left().map(|left| Clock::new(left, self.increment)),
-            overhead: OVERHEAD + self.turn.unwrap_or(DEFAULT_TURN).min(DEFAULT_TURN) / 100,
-            started: None,
-        };
-        Limits {
-            move_time: limits.move_time.or(limits.is_unlimited().then_some(DEFAULT_TURN)),
-            ..limits
-        }
+        let limits = with!(
+            Limits::default(),
+            depth = self.depth,
+            nodes = self.nodes,
+            move_time = self.turn,
+            clock = self.time_left().map(|left| Clock::new(left, self.increment)),
+            overhead = OVERHEAD + self.turn.unwrap_or(DEFAULT_TURN).min(DEFAULT_TURN) / 100,
+            started = None
+        );
+        with!(
+            limits,
+            move_time = limits.move_time.or(limits.is_unlimited().then_some(DEFAULT_TURN))
+        )
     }
 
     pub fn resources(&self) -> Resources {

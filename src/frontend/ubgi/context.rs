@@ -1,13 +1,14 @@
 //! The position that UBGI builds up command by command. `p0` is [`Side::First`].
 
+use trilude_core::with;
 use trilude_protocols::ubgi::Command;
 
-use crate::backgammon::board::{Board, Dice};
-use crate::backgammon::notation::gnu_id;
-use crate::backgammon::position::Phase;
-use crate::backgammon::stakes::Stakes;
-use crate::backgammon::{Position, Rules};
 use crate::{Game, Side};
+use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::notation::gnu_id;
+use trilude_backgammon::position::Phase;
+use trilude_backgammon::stakes::Stakes;
+use trilude_backgammon::{Position, Rules};
 
 const PLAYERS: [Side; 2] = [Side::First, Side::Second];
 
@@ -47,7 +48,7 @@ impl Context {
         let mut next = *self;
         match *command {
             Command::NewSession { length, jacoby, crawford } => {
-                next.stakes = Rules { match_length: length, jacoby, ..Rules::default() }.stakes();
+                next.stakes = with!(Rules::default(), match_length = length, jacoby).stakes();
                 (next.has_crawford_rule, next.knows_cube) = (crawford, true);
             }
             Command::SetScore(score) => next.set_score(score),

@@ -7,6 +7,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
+use trilude_core::with;
 use trilude_protocols::ParseError;
 use trilude_protocols::ubgi::{Command, Go, Reply, Role};
 
@@ -14,12 +15,12 @@ use super::backgammon::{decide, write_action};
 use super::driver::{Driver, Event, Output, Urgency};
 use super::session::{Session, declare};
 use super::{AUTHOR, NAME, VERSION};
-use crate::backgammon::position::{Action, Phase};
-use crate::backgammon::{Engine, Move, Position};
 use crate::wire::fibs::{self, Dialect};
 use crate::{Game, Limits, Progress, Score};
 use context::Context;
 use settings::Settings;
+use trilude_backgammon::position::{Action, Phase};
+use trilude_backgammon::{Engine, Move, Position};
 
 /// Draft 0.01 ends the handshake with `readyok`, which would put the later drafts' clients out
 /// of step. Those speak again at once, so a client that is silent this long is waiting for it.
@@ -188,7 +189,7 @@ impl Ubgi<'_> {
     fn decide(&mut self, position: &Position, go: Go, reports: bool) -> Result<Action, Fault> {
         let Go { move_time, depth, nodes, .. } = go;
         let limits =
-            Limits { move_time, nodes, depth: depth.or(self.settings.depth), ..Limits::default() };
+            with!(Limits::default(), move_time, nodes, depth = depth.or(self.settings.depth));
         let on_event = |output: &mut Output, event: Event<Move>| match event {
             Event::Line(_) => output.send(Reply::ReadyOk),
             Event::Progress(progress) if reports => report(output, progress),
@@ -212,6 +213,7 @@ fn report(output: &mut Output, progress: Progress<Move>) {
                 "depth {depth} nodes {nodes} time_ms {time} eq {equity:.4}"
             )));
         }
+        _ => {}
     }
 }
 

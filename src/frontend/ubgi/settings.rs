@@ -6,9 +6,9 @@ use std::path::Path;
 use trilude_protocols::ubgi::Reply;
 use trilude_protocols::uci::OptionType;
 
-use crate::backgammon::Engine;
 use crate::frontend::session::{MOVE_OVERHEAD, Session, declare};
 use crate::{Engine as _, Error, OptionSpec, OptionValue};
+use trilude_backgammon::Engine;
 
 const VARIANT: OptionSpec = OptionSpec::choice("Variant", "backgammon", &["backgammon"]);
 /// 0 leaves the depth to the level.

@@ -10,8 +10,11 @@ use trilude_protocols::uci::{Command, Dialect, Reply};
 use super::driver::{Driver, Urgency};
 use super::session::{Session, declare};
 use super::{AUTHOR, GameName, NAME, VERSION};
-use crate::{OptionSpec, OptionValue, backgammon, checkers, gomoku};
+use crate::{OptionSpec, OptionValue};
 use seat::Seat;
+use trilude_backgammon as backgammon;
+use trilude_checkers as checkers;
+use trilude_gomoku as gomoku;
 
 /// Only tells GUIs that `go ponder` is understood.
 const PONDER: OptionSpec = OptionSpec::switch("Ponder", false);
@@ -57,7 +60,7 @@ impl Uci<'_> {
             Command::Position { fen, moves } => self.seat.set_position(fen.as_deref(), &moves)?,
             Command::Go(go) => {
                 self.searches += 1;
-                let random = crate::job::derive_seed(self.dice_seed, self.searches);
+                let random = trilude_core::job::derive_seed(self.dice_seed, self.searches);
                 self.seat.go(self.driver, &go, self.dialect, random)?;
             }
             Command::Query(query) => {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use trilude_core::with;
 use trilude_protocols::uci::{self, Command, Dialect, Go, Info, Query, Reply};
 
 use crate::frontend::driver::{Driver, Event, Output, Task};
@@ -90,12 +91,14 @@ fn limits(go: &Go, turn: Side) -> Limits {
     }
     // A lone clock is taken as the mover's, whichever colour it is spelled for.
     let owner = if go.time[turn.index()].is_some() { turn } else { !turn }.index();
-    let clock = go.time[owner].map(|remaining| Clock {
-        moves_to_go: go.moves_to_go.filter(|&moves| moves > 0),
-        ..Clock::new(remaining, go.increment[owner].unwrap_or_default())
+    let clock = go.time[owner].map(|remaining| {
+        with!(
+            Clock::new(remaining, go.increment[owner].unwrap_or_default()),
+            moves_to_go = go.moves_to_go.filter(|&moves| moves > 0)
+        )
     });
     let depth = go.depth.or(go.mate.map(|moves| moves.saturating_mul(2)));
-    Limits { depth, nodes: go.nodes, move_time: go.move_time, clock, ..Limits::default() }
+    with!(Limits::default(), depth, nodes = go.nodes, move_time = go.move_time, clock)
 }
 
 fn on_event<G: Game>(output: &mut Output, event: Event<G::Move>, task: &Task<G>, dialect: Dialect) {
@@ -108,6 +111,7 @@ fn on_event<G: Game>(output: &mut Output, event: Event<G::Move>, task: &Task<G>,
         Event::Progress(Progress::Iteration(analysis)) => {
             report(output, task.position, analysis, dialect)
         }
+        Event::Progress(_) => {}
     }
 }
 

@@ -13,8 +13,8 @@ use super::findings::Mistake;
 use super::report::rounded;
 use super::{Review, Reviewed};
 use crate::Side;
-use crate::drawing::{self, Drawing};
-use crate::record::{RecordError, Variation, append};
+use trilude_core::drawing::{self, Drawing};
+use trilude_core::record::{RecordError, Variation, append};
 
 pub(crate) struct Page<W> {
     sink: W,

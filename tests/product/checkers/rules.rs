@@ -3,7 +3,6 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use trilude::checkers::Position;
-use trilude::unstable::checkers::{board_of, quiet_plies};
 use trilude::{Game as _, Side};
 
 use super::{after, position};
@@ -105,15 +104,15 @@ fn the_third_occurrence_draws() {
 
 #[test]
 fn eighty_quiet_plies_draw_and_either_sides_man_resets_the_count() {
-    assert_eq!(quiet_plies(&after("B:WK32,21:BK1", "1-5 32-28 5-1")), 3);
-    assert_eq!(quiet_plies(&after("B:WK32,21:BK1", "1-5 32-28 5-1 21-17")), 0);
+    assert_eq!(after("B:WK32,21:BK1", "1-5 32-28 5-1").quiet_plies(), 3);
+    assert_eq!(after("B:WK32,21:BK1", "1-5 32-28 5-1 21-17").quiet_plies(), 0);
     let (mut position, mut seen) = (position("W:WK29,K30,K31,K32:BK1,K2,K3"), Vec::new());
     while position.outcome().is_none() {
-        let board = board_of(&position);
+        let board = *position.board();
         let is_fresh = |&mv: &_| !seen.contains(&board.after(mv)) && !(13..=20).contains(&mv.to());
         let fresh = position.moves().into_iter().filter(is_fresh);
         position.play(fresh.max_by_key(|&mv| board.after(mv).key()).unwrap()).unwrap();
-        seen.push(board_of(&position));
+        seen.push(*position.board());
     }
     assert_eq!((seen.len(), position.outcome().unwrap().reason), (80, "40-move rule"));
 }
@@ -137,7 +136,7 @@ proptest! {
             let Some(&mv) = moves.get(choice % moves.len().max(1)) else { break };
             prop_assert_eq!(game.parse_move(&game.format_move(mv)), Ok(mv));
             game.play(mv).unwrap();
-            prop_assert_eq!(board_of(&position(&game.to_string())), board_of(&game));
+            prop_assert_eq!(*position(&game.to_string()).board(), *game.board());
         }
     }
 

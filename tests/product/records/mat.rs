@@ -1,4 +1,4 @@
-use trilude::unstable::records::mat;
+use crate::round_trip::mat;
 
 use super::{clean, refused};
 

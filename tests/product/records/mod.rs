@@ -6,7 +6,7 @@ mod pdn;
 mod psq;
 mod sgf;
 
-use trilude::unstable::records::Rewritten;
+use crate::round_trip::Rewritten;
 
 type Rewriter = fn(&[u8]) -> Rewritten;
 

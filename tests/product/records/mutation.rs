@@ -1,6 +1,8 @@
 //! Damaged input never makes a reader panic or hang, and what is read can be written back.
 
-use trilude::unstable::{derive_seed, records};
+use trilude_core::job::derive_seed;
+
+use crate::round_trip as records;
 
 use super::{Rewriter, mat, pdn, psq, sgf};
 

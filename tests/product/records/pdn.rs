@@ -1,4 +1,4 @@
-use trilude::unstable::records::pdn;
+use crate::round_trip::pdn;
 
 use super::{clean, refused};
 

@@ -1,4 +1,4 @@
-use trilude::unstable::records::psq;
+use crate::round_trip::psq;
 
 use super::{clean, refused};
 

@@ -1,4 +1,4 @@
-use trilude::unstable::records::sgf;
+use crate::round_trip::sgf;
 
 use super::{clean, refused};
 

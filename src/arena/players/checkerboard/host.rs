@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use libloading::Library;
 use serde::{Deserialize, Serialize};
 
-use crate::search::STACK_BYTES;
+use trilude_core::search::STACK_BYTES;
 
 pub const MARK: &str = "@return ";
 /// The API promises 1,024 bytes. Engines that overrun a little are not made to crash for it.

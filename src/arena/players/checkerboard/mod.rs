@@ -12,11 +12,11 @@ use crate::arena::fault::{Fault, Offence, quote};
 use crate::arena::history::History;
 use crate::arena::link::Link;
 use crate::arena::{Entrant, TimeControl};
-use crate::checkers::Position;
-use crate::checkers::board::Board;
-use crate::checkers::squares::column_and_row;
 pub use host::host;
 use host::{Call, Cells, MARK, Return};
+use trilude_checkers::Position;
+use trilude_checkers::board::Board;
+use trilude_checkers::squares::column_and_row;
 
 /// The API's colours, by [`crate::Side::index`].
 const COLOURS: [i32; 2] = [2, 1];

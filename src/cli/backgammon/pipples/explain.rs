@@ -5,11 +5,11 @@ use std::fmt::Write as _;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::backgammon::board::{Board, HOME, Men};
-use crate::backgammon::race::formula::{Limits, TRILUDE};
-use crate::backgammon::race::woolsey::{ON_ROLL, PIPPLES_PER_PIP, Race, Unstacking, Working};
-use crate::backgammon::race::{Goal, embedded, side};
 use crate::cli::Answer;
+use trilude_backgammon::board::{Board, HOME, Men};
+use trilude_backgammon::race::formula::{Limits, TRILUDE};
+use trilude_backgammon::race::woolsey::{ON_ROLL, PIPPLES_PER_PIP, Race, Unstacking, Working};
+use trilude_backgammon::race::{Goal, embedded, side};
 
 pub fn add(answer: &mut Answer, explanation: Answer) {
     answer.text += &explanation.text;

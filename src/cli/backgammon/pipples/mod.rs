@@ -10,17 +10,17 @@ use serde_json::{Map, json};
 
 use super::RuleArgs;
 use super::eval::warn;
-use crate::backgammon::board::Men;
-use crate::backgammon::position::Phase;
-use crate::backgammon::race::counts::Method;
-use crate::backgammon::race::{Source, optimal, side};
-use crate::backgammon::{Engine, Position};
 use crate::cli::best::rounded;
 use crate::cli::games::Variant;
 use crate::cli::{Answer, Globals};
 use crate::frontend::use_tables;
 use crate::{Limits, Side};
 use side_report::SideReport;
+use trilude_backgammon::board::Men;
+use trilude_backgammon::position::Phase;
+use trilude_backgammon::race::counts::Method;
+use trilude_backgammon::race::{Source, optimal, side};
+use trilude_backgammon::{Engine, Position};
 
 /// The engine's look-ahead for the cube, where no two-sided table has the answer.
 const CUBE_DEPTH: u32 = 3;

@@ -5,10 +5,10 @@ use std::fmt::Write as _;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use crate::backgammon::board::{HOME, Men};
-use crate::backgammon::race::outfield::{self, Method};
-use crate::backgammon::race::{PIPS_PER_ROLL, Rolls, Tables, optimal, side};
 use crate::cli::Answer;
+use trilude_backgammon::board::{HOME, Men};
+use trilude_backgammon::race::outfield::{self, Method};
+use trilude_backgammon::race::{PIPS_PER_ROLL, Rolls, Tables, optimal, side};
 
 /// The length of the chart's longest bar.
 const BAR_WIDTH: usize = 16;

@@ -11,11 +11,11 @@ use indicatif::{HumanCount, HumanDuration};
 use serde_json::{Value, json};
 
 use super::{Progress, ResourceArgs};
-use crate::checkers::board::Board;
-use crate::checkers::endgame::build::{Job, build, is_built};
-use crate::checkers::endgame::{Kind, MAX_PIECES, Slice};
 use crate::cli::{Answer, Globals, cluster};
-use crate::job::Shard;
+use trilude_checkers::board::Board;
+use trilude_checkers::endgame::build::{Job, build, is_built};
+use trilude_checkers::endgame::{Kind, MAX_PIECES, Slice};
+use trilude_core::job::Shard;
 
 /// How often a shard that waits looks for the other shards' files.
 const POLL: Duration = Duration::from_millis(500);

@@ -13,9 +13,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 pub(super) use build::Estimate;
 
-use crate::checkers::endgame::build::{Job, Resources};
-use crate::checkers::endgame::{self, Slice, slices_in};
 use crate::cli::{Globals, cluster};
+use trilude_checkers::endgame::build::{Job, Resources};
+use trilude_checkers::endgame::{self, Slice, slices_in};
 
 /// Build, count and check endgame tables
 ///

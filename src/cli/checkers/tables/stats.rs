@@ -8,8 +8,8 @@ use bytesize::ByteSize;
 use serde_json::json;
 
 use super::built_slices;
-use crate::checkers::endgame::{Kind, SliceFile, Tally};
 use crate::cli::{Answer, Globals};
+use trilude_checkers::endgame::{Kind, SliceFile, Tally};
 
 pub fn run(folder: &Path, globals: &Globals) -> Result<()> {
     let slices = built_slices(folder)?;

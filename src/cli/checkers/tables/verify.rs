@@ -6,11 +6,11 @@ use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::{Progress, ResourceArgs, built_slices};
-use crate::checkers::endgame::Kind;
-use crate::checkers::endgame::build::Job;
-use crate::checkers::endgame::verify::verify;
 use crate::cli::{Answer, Globals};
-use crate::job::Shard;
+use trilude_checkers::endgame::Kind;
+use trilude_checkers::endgame::build::Job;
+use trilude_checkers::endgame::verify::verify;
+use trilude_core::job::Shard;
 
 /// Check every checksum, and every value against its successors; takes as long as a build
 #[derive(clap::Args)]

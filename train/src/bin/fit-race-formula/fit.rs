@@ -2,8 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use trilude::unstable::backgammon::Men;
-use trilude::unstable::backgammon::race::{Formula, Limits, Method, Term};
+use trilude_backgammon::board::Men;
+use trilude_backgammon::race::counts::Method;
+use trilude_backgammon::race::formula::{Formula, Limits, Term};
 
 use crate::CUBE_WINDOW;
 use crate::samples::{LENGTHS, Sample};

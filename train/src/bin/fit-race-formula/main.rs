@@ -9,7 +9,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Parser;
-use trilude::unstable::backgammon::race::{self, Kind, Method, Tables, Working};
+use trilude_backgammon::race::counts::Method;
+use trilude_backgammon::race::slice::Kind;
+use trilude_backgammon::race::woolsey::Working;
+use trilude_backgammon::race::{self, Tables};
 
 use samples::{LENGTHS, Sample};
 
@@ -51,7 +54,7 @@ fn main() -> Result<()> {
             .iter()
             .try_for_each(|race| writeln!(out, "{race}"))?);
     }
-    race::build(&tables, Kind::TwoSided, *Kind::TwoSided.levels().end(), &mut |_| {})?;
+    race::build::build(&tables, Kind::TwoSided, *Kind::TwoSided.levels().end(), &mut |_| {})?;
     let tables = Tables::open(&tables);
     let fitted = match command {
         Command::Fit => Some(fit::fit(&samples::collect(&tables, seed, games..2 * games)?)),
@@ -100,7 +103,7 @@ fn compare(held_out: &[Sample], fitted: Option<&fit::Fitted>) {
 
 /// Prints a method's mean loss a position, with its standard error, and the mean error of its
 /// percentage where that can matter.
-fn report(name: &str, samples: &[&Sample], count: impl Fn(&Sample) -> race::Count) {
+fn report(name: &str, samples: &[&Sample], count: impl Fn(&Sample) -> race::counts::Count) {
     let (mut losses, mut errors) = (Vec::new(), Vec::new());
     for sample in samples {
         let count = count(sample);

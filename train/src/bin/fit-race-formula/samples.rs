@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use anyhow::{Context as _, Result};
 use indicatif::ProgressIterator as _;
-use trilude::backgammon::{Engine, Position, Rules};
-use trilude::unstable::backgammon::race::{self, Advice, Cubeful, Goal, Tables};
-use trilude::unstable::backgammon::{Board, Dice, Men, board};
-use trilude::unstable::derive_seed;
-use trilude::{Engine as _, Game as _, Limits, Request};
+use trilude_backgammon::board::{Board, Dice, Men};
+use trilude_backgammon::race::counts::Advice;
+use trilude_backgammon::race::{self, Cubeful, Goal, Tables};
+use trilude_backgammon::{Engine, Position, Rules};
+use trilude_core::job::derive_seed;
+use trilude_core::{Engine as _, Game as _, Limits, Request};
 
 /// Races by the roller's pips.
 pub const LENGTHS: [&str; 3] = ["Under 20 pips", "20 to 39 pips", "40 pips or more"];
@@ -66,7 +67,7 @@ pub fn races(seed: u64, games: Range<u64>) -> Result<Vec<Position>> {
         let (mut position, mut turn) = (Position::start(&rules), 0);
         while let Some(throw) = position.throw(derive_seed(derive_seed(seed, game), turn)) {
             position.play(throw)?;
-            if !board(&position).has_contact() {
+            if !position.board().has_contact() {
                 races.push(position.clone());
             }
             position.play(engine.analyse(&position, &request).best_move().context("no move")?)?;
@@ -79,14 +80,15 @@ pub fn races(seed: u64, games: Range<u64>) -> Result<Vec<Position>> {
 /// Those of the [`races`] in which both sides are home.
 pub fn collect(tables: &Tables, seed: u64, games: Range<u64>) -> Result<Vec<Sample>> {
     let races = races(seed, games)?;
-    let bear_offs = races.iter().map(board).filter(|board| board.is_bear_off());
+    let bear_offs = races.iter().map(Position::board).filter(|board| board.is_bear_off());
     Ok(bear_offs.map(|board| Sample::new(tables, board)).collect())
 }
 
 /// The mean error in double/take of [`estimate`], on the longest close races that are exact.
 pub fn look_ahead_error(samples: &[Sample]) -> f64 {
-    let long =
-        |sample: &&Sample| race::left(sample.board.mover()) >= 10 && CLOSE.contains(&sample.win);
+    let long = |sample: &&Sample| {
+        race::side::left(sample.board.mover()) >= 10 && CLOSE.contains(&sample.win)
+    };
     let error = |sample: &Sample| {
         let estimate = estimate(sample.board.mover(), sample.board.opponent());
         f64::from(2.0 * (estimate.opposed - sample.no_double.opposed).abs())
@@ -97,7 +99,8 @@ pub fn look_ahead_error(samples: &[Sample]) -> f64 {
 }
 
 fn chance(roller: Men, other: Men) -> f32 {
-    race::rolls(Goal::AllOff, roller).beats(&race::rolls(Goal::AllOff, other)) as f32
+    race::embedded::rolls(Goal::AllOff, roller).beats(&race::embedded::rolls(Goal::AllOff, other))
+        as f32
 }
 
 /// The equities without a double, from the one-sided table.
@@ -106,15 +109,17 @@ fn estimate(roller: Men, other: Men) -> Cubeful {
 }
 
 fn look_ahead(roller: Men, other: Men, plies: u32) -> Cubeful {
-    if race::left(other) == 0 {
+    if race::side::left(other) == 0 {
         return Cubeful { owned: -1.0, centred: -1.0, opposed: -1.0 };
     } else if plies == 0 {
         return janowski(chance(roller, other));
     }
     let mut sum = Cubeful { owned: 0.0, centred: 0.0, opposed: 0.0 };
     for dice in Dice::ALL {
-        let plays = race::alone(roller).plays(dice).into_iter().map(|(_, after)| after.mover());
-        let after = plays.min_by(|&a, &b| race::mean(a).total_cmp(&race::mean(b)));
+        let plays =
+            race::side::alone(roller).plays(dice).into_iter().map(|(_, after)| after.mover());
+        let after =
+            plays.min_by(|&a, &b| race::embedded::mean(a).total_cmp(&race::embedded::mean(b)));
         let reply = look_ahead(other, after.expect("there is always a play"), plies - 1);
         let (doubled, weight) = ((2.0 * reply.opposed).min(1.0), f32::from(dice.ways()) / 36.0);
         sum.owned -= weight * reply.opposed;

@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::unstable::backgammon::{Nets, Role};
-use trilude::unstable::write_atomically;
+use trilude_backgammon::engine::eval::{Nets, Role};
+use trilude_core::job::write_atomically;
 
 use crate::model::Model;
 use crate::samples::Sample;

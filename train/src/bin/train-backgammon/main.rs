@@ -16,8 +16,8 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use clap::{Args, Parser};
-use trilude::unstable::backgammon::Nets;
-use trilude::unstable::derive_seed;
+use trilude_backgammon::engine::eval::Nets;
+use trilude_core::job::derive_seed;
 
 use crate::learner::{Learner, read_nets};
 use crate::samples::Sample;

@@ -3,7 +3,8 @@
 use ndarray::linalg::general_mat_mul;
 use ndarray::{Array2, Axis, s};
 use rand::Rng;
-use trilude::unstable::backgammon::{GATE_LIMIT, Role, WEIGHT_SCALES, possible_results};
+use trilude_backgammon::engine::eval::{Role, possible_results};
+use trilude_nn::{GATE_LIMIT, WEIGHT_SCALES};
 
 use crate::samples::Sample;
 use crate::siblings::GROUP;

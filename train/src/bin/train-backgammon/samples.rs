@@ -6,8 +6,10 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use trilude::unstable::backgammon::{Board, Chances, Nets};
-use trilude::unstable::{Format, write_atomically};
+use trilude_backgammon::board::Board;
+use trilude_backgammon::engine::eval::{Chances, Nets};
+use trilude_core::job::write_atomically;
+use trilude_core::sealed::Format;
 
 const FORMAT: Format = Format { name: "file of backgammon samples", magic: *b"TBGS", version: 1 };
 const PLACES: usize = 26;

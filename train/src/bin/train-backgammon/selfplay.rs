@@ -6,7 +6,8 @@
 
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::unstable::backgammon::{Board, Candidate, Chances, Dice, Nets, Turn};
+use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::engine::eval::{Candidate, Chances, Nets, Turn};
 
 use crate::samples::Sample;
 use crate::starts;

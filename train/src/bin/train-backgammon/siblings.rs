@@ -1,7 +1,8 @@
 //! Lessons for the screen, whose job is to rank the plays of one throw as the large net would.
 
 use rand::Rng;
-use trilude::unstable::backgammon::{Board, Candidate, Chances, Dice, Nets, Turn};
+use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::engine::eval::{Candidate, Chances, Nets, Turn};
 
 use crate::samples::Sample;
 

@@ -1,7 +1,8 @@
 //! The first layer's products, which touch only the rows of the inputs that are set.
 
 use ndarray::Array2;
-use trilude::unstable::backgammon::{Input, Inputs};
+use trilude_backgammon::engine::eval::Inputs;
+use trilude_nn::Input;
 
 const TILE: usize = 64;
 

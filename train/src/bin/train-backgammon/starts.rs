@@ -4,7 +4,7 @@
 //! others are off, and a net that never sees those misplays them and so sees them even less.
 
 use rand::Rng;
-use trilude::unstable::backgammon::{BAR, Board, HOME, MEN, Men};
+use trilude_backgammon::board::{BAR, Board, HOME, MEN, Men};
 
 type Counts = [u8; 26];
 

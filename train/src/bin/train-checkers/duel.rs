@@ -5,14 +5,12 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result, ensure};
 use rand::SeedableRng as _;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::checkers::Engine;
-use trilude::unstable::checkers::{
-    Params, board_of, position_of, quiet_plies, set_net, set_params, table_result,
-};
-use trilude::unstable::derive_seed;
-use trilude::{Engine as _, Game as _, Limits, Request};
+use trilude_checkers::engine::params::Params;
+use trilude_checkers::{Engine, Position};
+use trilude_core::job::derive_seed;
+use trilude_core::{Engine as _, Game as _, Limits, Request};
 
-use crate::{engine, in_parallel, openings, read_net};
+use crate::{engine, in_parallel, openings, read_net, table_result};
 
 /// Openings are kept if a short search scores them in this range, either way: lopsided enough
 /// for a slip to decide the game, but not lost already.
@@ -59,8 +57,8 @@ pub fn run(args: &Args) -> Result<()> {
     let params = [read_params(&args.set)?, read_params(&args.base_set)?];
     let contestant = |nth: usize| -> Result<Engine> {
         let mut engine = engine(args.tables.as_deref())?;
-        set_net(&mut engine, nets[nth].clone());
-        set_params(&mut engine, params[nth]);
+        engine.set_net(nets[nth].clone());
+        engine.set_params(params[nth]);
         Ok(engine)
     };
     let rivals = (0..args.threads.max(1)).map(|_| Ok([contestant(0)?, contestant(1)?]));
@@ -89,7 +87,7 @@ pub fn play_pair(engines: &mut [Engine; 2], nodes: u64, seed: u64) -> [f32; 2] {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
     engines[1].new_game();
     let opening = loop {
-        let position = position_of(openings::random(&mut rng, 1, 2..=4));
+        let position = Position::new(openings::random(&mut rng, 1, 2..=4));
         let analysis = engines[1].analyse(&position, &Request::new(Limits::nodes(OPENING_NODES)));
         if OPENING_SCORES.contains(&analysis.lines[0].score.centi().abs()) {
             break position;
@@ -100,7 +98,7 @@ pub fn play_pair(engines: &mut [Engine; 2], nodes: u64, seed: u64) -> [f32; 2] {
 
 fn play_game(
     engines: &mut [Engine; 2],
-    mut position: trilude::checkers::Position,
+    mut position: trilude_checkers::Position,
     mut mover: usize,
     nodes: u64,
 ) -> f32 {
@@ -110,7 +108,7 @@ fn play_game(
         if let Some(outcome) = position.outcome() {
             break if outcome.winner.is_some() { 0.0 } else { 0.5 };
         }
-        let board = board_of(&position);
+        let board = *position.board();
         if let Some(result) = table_result(&engines[mover], &board) {
             break result;
         }
@@ -124,7 +122,7 @@ fn play_game(
             }
         }
         level_plies = if score.abs() < LEVEL { level_plies + 1 } else { 0 };
-        if level_plies.max(quiet_plies(&position)) >= DRAWN_PLIES {
+        if level_plies.max(position.quiet_plies()) >= DRAWN_PLIES {
             break 0.5;
         }
         position.play(mv).expect("the move is legal");

@@ -7,7 +7,8 @@ use anyhow::{Result, anyhow};
 use rand::SeedableRng as _;
 use rand::seq::SliceRandom as _;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::unstable::checkers::{Features, Net};
+use trilude_checkers::eval::features::Features;
+use trilude_checkers::eval::net::Net;
 
 use crate::model::Model;
 use crate::samples::{self, Sample};

@@ -15,10 +15,12 @@ use std::sync::Arc;
 use anyhow::{Context as _, Result, anyhow};
 use clap::Parser;
 use indicatif::ProgressBar;
-use trilude::Engine as _;
-use trilude::checkers::Engine;
-use trilude::unstable::checkers::Net;
-use trilude::unstable::{Shard, derive_seed, write_atomically};
+use trilude_checkers::Engine;
+use trilude_checkers::board::Board;
+use trilude_checkers::endgame::Wdl;
+use trilude_checkers::eval::net::Net;
+use trilude_core::Engine as _;
+use trilude_core::job::{Shard, derive_seed, write_atomically};
 
 /// A small table is quick to clear between games and stays in the processor's cache.
 const HASH_MIB: &str = "1";
@@ -133,4 +135,15 @@ fn in_parallel<S: Send, R: Send>(
     });
     bar.finish_and_clear();
     results.expect("a worker panicked")
+}
+
+/// What the engine's tables say that the side to move scores: 0, 0.5 or 1.
+fn table_result(engine: &Engine, board: &Board) -> Option<f32> {
+    let tables = engine.tables();
+    let wdl = (board.piece_count() <= tables.max_pieces()).then(|| tables.wdl(board).ok())??;
+    Some(match wdl {
+        Wdl::Loss => 0.0,
+        Wdl::Draw => 0.5,
+        Wdl::Win => 1.0,
+    })
 }

@@ -4,9 +4,9 @@ use arrayvec::ArrayVec;
 use bytemuck::{Pod, Zeroable};
 use rand::{Rng as _, SeedableRng as _};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::unstable::checkers::{
-    CENTI_PER_LOGIT, Features, HIDDEN, HIDDEN_MAX, HIDDEN_ONE, INPUT_ONE, INPUTS, Net, OUTPUT_ONE,
-    PHASES, PRODUCTS, WIDTH,
+use trilude_checkers::eval::features::{Features, INPUTS, PHASES};
+use trilude_checkers::eval::net::{
+    CENTI_PER_LOGIT, HIDDEN, HIDDEN_MAX, HIDDEN_ONE, INPUT_ONE, Net, OUTPUT_ONE, PRODUCTS, WIDTH,
 };
 
 /// At most 24 pieces and 8 hints are on.
@@ -183,7 +183,7 @@ fn dot<const N: usize>(a: &[f32; N], b: &[f32; N]) -> f32 {
 
 #[cfg(test)]
 mod tests {
-    use trilude::unstable::checkers::Evaluator;
+    use trilude_checkers::eval::Evaluator;
 
     use super::*;
     use crate::openings;

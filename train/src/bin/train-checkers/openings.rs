@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use rand::Rng;
 use rand::seq::IndexedRandom as _;
-use trilude::Side;
-use trilude::unstable::checkers::Board;
+use trilude_checkers::board::Board;
+use trilude_core::Side;
 
 /// A board with a legal move, after each side has lost `missing` men and both have played at
 /// random for a while.

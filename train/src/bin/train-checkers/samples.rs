@@ -4,10 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow, ensure};
-use trilude::Side;
-use trilude::unstable::Format;
-use trilude::unstable::checkers::Board;
-use trilude::unstable::write_atomically;
+use trilude_checkers::board::Board;
+use trilude_core::Side;
+use trilude_core::job::write_atomically;
+use trilude_core::sealed::Format;
 
 const FORMAT: Format = Format { name: "checkers sample file", magic: *b"TRCS", version: 1 };
 
@@ -23,7 +23,7 @@ impl Sample {
         Self([black, white, kings, target << 16 | board.turn().index() as u32])
     }
 
-    pub fn board(self) -> Result<Board, String> {
+    pub fn board(&self) -> Result<Board, String> {
         let [black, white, kings, rest] = self.0;
         let turn = if rest & 1 == 0 { Side::First } else { Side::Second };
         Board::from_masks(black, white, kings, turn)

@@ -7,16 +7,15 @@ use anyhow::Result;
 use rand::seq::IndexedRandom as _;
 use rand::{Rng, SeedableRng as _};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::checkers::Engine;
-use trilude::unstable::checkers::{
-    Board, CENTI_PER_LOGIT, Net, board_of, position_of, quiet_plies, set_net, table_result,
-};
-use trilude::unstable::{Shard, derive_seed};
-use trilude::{Engine as _, Game as _, Limits, Request};
+use trilude_checkers::board::Board;
+use trilude_checkers::eval::net::{CENTI_PER_LOGIT, Net};
+use trilude_checkers::{Engine, Position};
+use trilude_core::job::{Shard, derive_seed};
+use trilude_core::{Engine as _, Game as _, Limits, Request};
 
 use crate::model::sigmoid;
 use crate::samples::{self, Sample};
-use crate::{SEARCH_PIECES, engine, in_parallel, openings, read_net};
+use crate::{SEARCH_PIECES, engine, in_parallel, openings, read_net, table_result};
 
 /// The weight of the next decision's label against this board's own search: TD(λ).
 const LAMBDA: f32 = 0.7;
@@ -84,7 +83,7 @@ pub fn play(
     settings: &Settings,
     shard: Shard,
 ) -> Vec<Sample> {
-    players.iter_mut().for_each(|engine| set_net(engine, net.clone()));
+    players.iter_mut().for_each(|engine| engine.set_net(net.clone()));
     let games: Vec<_> = (0..settings.games).filter(|&game| shard.owns(game)).collect();
     let request = Request::new(Limits::nodes(settings.nodes));
     let samples = in_parallel(&games, players, |engine, game| {
@@ -107,15 +106,15 @@ struct Decision {
 
 fn play_game(
     engine: &mut Engine,
-    request: &Request<trilude::checkers::Move>,
+    request: &Request<trilude_checkers::Move>,
     rng: &mut impl Rng,
 ) -> Vec<Sample> {
     engine.new_game();
     let missing = *[0, 0, 0, 1, 1, 1, 2, 3, 4, 5].choose(rng).expect("there are choices");
-    let mut position = position_of(openings::random(rng, missing, 2..=7 + 2 * missing));
+    let mut position = Position::new(openings::random(rng, missing, 2..=7 + 2 * missing));
     let (mut decisions, mut samples) = (Vec::new(), Vec::new());
     let value = loop {
-        let board = board_of(&position);
+        let board = *position.board();
         if let Some(outcome) = position.outcome() {
             break if outcome.winner.is_some() { 0.0 } else { 0.5 };
         }
@@ -131,7 +130,7 @@ fn play_game(
             let best = engine.analyse(&position, request).lines.swap_remove(0);
             let score = best.score.centi();
             let logit = score as f32 / CENTI_PER_LOGIT as f32;
-            if quiet_plies(&position) >= STALLED_PLIES {
+            if position.quiet_plies() >= STALLED_PLIES {
                 break sigmoid(logit / 2.0);
             }
             let blunder = moves.choose(rng).filter(|_| rng.random_bool(BLUNDER_CHANCE));

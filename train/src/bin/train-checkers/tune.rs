@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, ensure};
 use indicatif::ProgressIterator as _;
-use trilude::unstable::Format;
-use trilude::unstable::checkers::{Params, set_net, set_params};
-use trilude::unstable::{derive_seed, write_atomically};
+use trilude_checkers::engine::params::Params;
+use trilude_core::job::{derive_seed, write_atomically};
+use trilude_core::sealed::Format;
 
 use crate::duel::play_pair;
 use crate::{engine, read_net};
@@ -43,11 +43,11 @@ pub fn run(args: &Args) -> Result<()> {
     let (done, mut values) = load(args).with_context(|| args.state.display().to_string())?;
     let (net, tables) = (read_net(args.net.as_deref())?, args.tables.as_deref());
     let mut engines = [engine(tables)?, engine(tables)?];
-    engines.iter_mut().for_each(|engine| set_net(engine, net.clone()));
+    engines.iter_mut().for_each(|engine| engine.set_net(net.clone()));
     for pair in (done..args.pairs).progress() {
         let signs = derive_seed(0, pair.into());
         for (engine, by) in engines.iter_mut().zip([1.0, -1.0]) {
-            set_params(engine, rounded(&moved(&values, signs, by)));
+            engine.set_params(rounded(&moved(&values, signs, by)));
         }
         let [first, second] = play_pair(&mut engines, args.nodes, signs);
         values = moved(&values, signs, 2.0 * (first + second - 1.0) * args.rate);

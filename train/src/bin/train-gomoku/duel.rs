@@ -7,10 +7,9 @@ use anyhow::Result;
 use indicatif::ProgressIterator as _;
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::gomoku::{Engine, Position};
-use trilude::unstable::derive_seed;
-use trilude::unstable::gomoku::engine_with;
-use trilude::{Engine as _, Game, Limits, Request, Score};
+use trilude_core::job::derive_seed;
+use trilude_core::{Engine as _, Game, Limits, Request, Score};
+use trilude_gomoku::{Engine, Position};
 
 use crate::openings::{opening, rules_of_game};
 
@@ -34,7 +33,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let load = |path: &PathBuf| -> Result<Engine> {
-        let mut engine = engine_with(Arc::new(crate::load(Some(path))?));
+        let mut engine = Engine::with_model(Arc::new(crate::load(Some(path))?));
         engine.set_option("Hash", "2")?;
         Ok(engine)
     };

@@ -10,10 +10,11 @@ use anyhow::{Result, ensure};
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::Game;
-use trilude::gomoku::{Move, Position, Rule, Rules};
-use trilude::unstable::gomoku::{Board, Model, SCORE_SCALE, Weights};
-use trilude::unstable::write_atomically;
+use trilude_core::Game;
+use trilude_core::job::write_atomically;
+use trilude_gomoku::board::Board;
+use trilude_gomoku::net::{Model, SCORE_SCALE, Weights};
+use trilude_gomoku::{Move, Position, Rule, Rules};
 
 use crate::games::{self, Record};
 use crate::gradient::{Learner, Lesson, Losses, sigmoid};

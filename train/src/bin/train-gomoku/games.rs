@@ -7,8 +7,8 @@ use std::fmt::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use trilude::Game;
-use trilude::gomoku::{Move, Position, Rules};
+use trilude_core::Game;
+use trilude_gomoku::{Move, Position, Rules};
 
 const HEADER: &str = "trilude gomoku games 1";
 
@@ -47,7 +47,7 @@ impl Record {
 pub fn write(path: &Path, records: &[Record]) -> Result<()> {
     let mut text = format!("{HEADER}\n");
     records.iter().try_for_each(|record| writeln!(text, "{record}"))?;
-    trilude::unstable::write_atomically(path, text.as_bytes())
+    trilude_core::job::write_atomically(path, text.as_bytes())
         .with_context(|| path.display().to_string())
 }
 

@@ -1,10 +1,10 @@
 //! The net in floating point, forwards and backwards.
 
-use trilude::Side;
-use trilude::gomoku::{Move, Rule};
-use trilude::unstable::gomoku::{
-    Board, Danger, HIDDEN, Model, PointInput, SUM_SCALE, Vocabulary, WIDTH, Weights, net_inputs,
-};
+use trilude_core::Side;
+use trilude_gomoku::board::Board;
+use trilude_gomoku::net::inputs::{PointInput, net_inputs};
+use trilude_gomoku::net::{Danger, HIDDEN, Model, SUM_SCALE, Vocabulary, WIDTH, Weights};
+use trilude_gomoku::{Move, Rule};
 
 const HALF: usize = WIDTH / 2;
 /// How much the policy's loss counts beside the value's.

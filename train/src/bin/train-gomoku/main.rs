@@ -12,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use clap::Parser;
 use indicatif::{ProgressBar, ProgressStyle};
-use trilude::unstable::gomoku::Model;
+use trilude_gomoku::net::Model;
 
 /// Trains the gomoku net: `play` and `fit` in turn make one generation.
 #[derive(Parser)]

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use rand::Rng;
 use rand::seq::IndexedRandom;
-use trilude::gomoku::{Engine, Move, Position, Rule, Rules};
-use trilude::{Engine as _, Game, Limits, Request};
+use trilude_core::{Engine as _, Game, Limits, Request};
+use trilude_gomoku::{Engine, Move, Position, Rule, Rules};
 
 /// The rules and board sizes that games take in turn.
 const MIX: [(Rule, usize); 10] = [

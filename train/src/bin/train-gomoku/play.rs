@@ -6,10 +6,9 @@ use std::sync::Arc;
 use anyhow::Result;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use trilude::gomoku::Engine;
-use trilude::unstable::gomoku::engine_with;
-use trilude::unstable::{Shard, derive_seed};
-use trilude::{Engine as _, Game, Limits, Request, Score};
+use trilude_core::job::{Shard, derive_seed};
+use trilude_core::{Engine as _, Game, Limits, Request, Score};
+use trilude_gomoku::Engine;
 
 use crate::games::{self, Record};
 use crate::openings::{FAIR_SCORE, opening, random_near, rules_of_game};
@@ -45,7 +44,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let mut engine = engine_with(Arc::new(crate::load(args.net.as_deref())?));
+    let mut engine = Engine::with_model(Arc::new(crate::load(args.net.as_deref())?));
     engine.set_option("Hash", &(1 + args.nodes / 5000).min(256).to_string())?;
     // Its hints would be learned as part of the policy, and then counted twice.
     engine.set_option("Donors", "off")?;

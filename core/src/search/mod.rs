@@ -1,0 +1,15 @@
+//! What the three searches share: limits and the clock, the stop signal, threads, the
+//! transposition table, and the shape of their answers.
+
+mod analysis;
+mod budget;
+mod request;
+mod signals;
+pub mod table;
+mod threads;
+
+pub use analysis::{Analysis, Line, Progress, Score};
+pub use budget::{Budget, NodeCounter};
+pub use request::{Clock, Limits, Request};
+pub use signals::Signals;
+pub use threads::{STACK_BYTES, run_threads};

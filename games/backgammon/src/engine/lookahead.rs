@@ -1,0 +1,186 @@
+//! Values a position by averaging over the 21 throws, some plies deep.
+//!
+//! Below the root each throw is played as the static evaluation prefers. Equities are carried for
+//! every place that the cube can reach, so one search serves both double and no double.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Knowledge;
+use super::cube::{Equities, Ladder, MatchEquities, efficiency};
+use super::eval::{Candidate, Chances, Nets, Turn};
+use crate::board::{Board, Dice, Play};
+use crate::race::{Cubeful, Probe, Source};
+use crate::stakes::Stakes;
+use trilude_core::Side;
+use trilude_core::job::derive_seed;
+use trilude_core::search::Budget;
+
+/// What a position is worth to one side.
+#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct Value {
+    pub chances: Chances,
+    pub equities: Equities,
+}
+
+impl Value {
+    #[inline]
+    pub fn flip(self) -> Self {
+        Self { chances: self.chances.flip(), equities: self.equities.flip() }
+    }
+
+    /// The mean of one value for each of [`Dice::ALL`].
+    pub fn mean(values: &[Self; 21]) -> Self {
+        let mut sum = Self::default();
+        for (value, dice) in values.iter().zip(Dice::ALL) {
+            let ways = f32::from(dice.ways());
+            sum.chances = sum.chances + value.chances * ways;
+            sum.equities = sum.equities.combine(value.equities, |sum, term| sum + term * ways);
+        }
+        // A division, unlike a product with 1/36, keeps certainties exact.
+        let chances = sum.chances.to_array().map(|sum| sum / 36.0).into();
+        Self { chances, equities: sum.equities.combine(sum.equities, |sum, _| sum / 36.0) }
+    }
+}
+
+/// A play, and what it is worth to the side that makes it.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub play: Play,
+    pub after: Board,
+    pub value: Value,
+}
+
+/// One side's view of a search for fixed stakes. Threads share it.
+#[derive(Clone, Copy)]
+pub struct Lookahead<'a> {
+    pub knowledge: &'a Knowledge,
+    pub budget: &'a Budget<'a>,
+    nets: &'static Nets,
+    /// The mover's first.
+    ladders: [Ladder; 2],
+    /// Keeps the cache entries of other stakes, and of the other side, apart.
+    salts: [u64; 2],
+    /// Whether the two-sided tables' money equities hold.
+    is_plain_money: bool,
+}
+
+impl<'a> Lookahead<'a> {
+    pub fn new(knowledge: &'a Knowledge, stakes: Stakes, mover: Side, budget: &'a Budget) -> Self {
+        let table = MatchEquities::covering(stakes, knowledge.match_equities.as_ref());
+        let sides = [mover, !mover];
+        let ladders = sides.map(|side| table.ladder(stakes, side));
+        let salts = sides.map(|side| {
+            let mut hasher = DefaultHasher::new();
+            (knowledge.generation, stakes, side).hash(&mut hasher);
+            hasher.finish()
+        });
+        let is_plain_money = stakes.is_money() && ladders[0].is_unlimited();
+        Self { knowledge, budget, nets: Nets::embedded(), ladders, salts, is_plain_money }
+    }
+
+    /// The same search, seen by the other side.
+    pub fn flip(&self) -> Self {
+        let ([mover, opponent], [salt, other_salt]) = (self.ladders, self.salts);
+        Self { ladders: [opponent, mover], salts: [other_salt, salt], ..*self }
+    }
+
+    /// What the mover plays for.
+    pub fn ladder(&self) -> &Ladder {
+        &self.ladders[0]
+    }
+
+    pub fn turn(&self, board: Board) -> Turn<'static> {
+        Turn::new(self.nets, board)
+    }
+
+    /// Whether looking further ahead could not change the value of `board`.
+    pub fn is_settled(&self, board: Board) -> bool {
+        let is_exact = |probe: Probe| {
+            probe.source == Source::TwoSided && (self.is_plain_money || !self.ladder().is_live())
+        };
+        board.result().is_some() || self.knowledge.tables.probe(board).is_some_and(is_exact)
+    }
+
+    /// The static value of a mover who is on roll and does not double.
+    pub fn glance(&self, board: Board) -> Value {
+        let probe = self.knowledge.tables.probe(board);
+        let chances = probe.map_or_else(|| self.nets.evaluate(board), chances_of);
+        let exact = self.knowledge.tables.no_double(board).filter(|_| self.is_plain_money);
+        let estimate = || self.ladder().estimate(chances, efficiency(board));
+        Value { chances, equities: exact.map_or_else(estimate, equities_of) }
+    }
+
+    /// The static value of a play, the opponent's cube action included.
+    #[inline]
+    pub fn appraise(&self, Candidate { play, after, chances }: Candidate) -> Choice {
+        let (board, ladder) = (after.flip(), &self.ladders[1]);
+        let probe = self.knowledge.tables.probe(board);
+        let chances = probe.map_or(chances.flip(), chances_of);
+        let equities = match probe.and_then(|probe| probe.cubeful) {
+            Some(exact) if self.is_plain_money => equities_of(exact),
+            _ => ladder.decide(ladder.estimate(chances, efficiency(board))),
+        };
+        Choice { play, after, value: Value { chances, equities }.flip() }
+    }
+
+    /// The best play of a throw by the static evaluation. Its equities with the cube elsewhere
+    /// are those of whichever play is best there.
+    #[inline]
+    pub fn choose(&self, turn: &mut Turn, dice: Dice) -> Choice {
+        let ladder = self.ladder();
+        let rank = |value: &Value| (ladder.present(&value.equities), value.chances.equity());
+        let mut best: Option<Choice> = None;
+        let consider = |candidate| {
+            let choice = self.appraise(candidate);
+            let old = best.unwrap_or(choice);
+            let mut better = if rank(&choice.value) > rank(&old.value) { choice } else { old };
+            better.value.equities = old.value.equities.combine(choice.value.equities, f32::max);
+            best = Some(better);
+        };
+        turn.for_each_contender(dice, |chances| ladder.cubeless(chances), consider);
+        best.expect("every throw has a play, if only a pass")
+    }
+
+    /// The value of one throw, with `plies` more throws after it. `None` if the search must end.
+    pub fn throw(&self, turn: &mut Turn, dice: Dice, plies: u32) -> Option<Value> {
+        let choice = self.choose(turn, dice);
+        if plies == 0 || self.is_settled(choice.after.flip()) {
+            return Some(choice.value);
+        }
+        let opponent = self.flip();
+        Some(opponent.decide(opponent.average(choice.after.flip(), plies)?).flip())
+    }
+
+    /// The value once the mover has doubled wherever that gains.
+    pub fn decide(&self, undoubled: Value) -> Value {
+        Value { equities: self.ladder().decide(undoubled.equities), ..undoubled }
+    }
+
+    /// The value of a mover who does not double, over `plies` throws, at least one.
+    fn average(&self, board: Board, plies: u32) -> Option<Value> {
+        let key = board.key() ^ derive_seed(self.salts[0], plies.into());
+        if let Some(value) = self.knowledge.cache.get(key) {
+            return Some(value);
+        }
+        let mut turn = self.turn(board);
+        let mut values = [Value::default(); 21];
+        for (value, dice) in values.iter_mut().zip(Dice::ALL) {
+            *value = self.throw(&mut turn, dice, plies - 1)?;
+        }
+        let mean = Value::mean(&values);
+        self.knowledge.cache.put(key, mean);
+        (!self.budget.spend(turn.take_evaluations().into())).then_some(mean)
+    }
+}
+
+fn chances_of(probe: Probe) -> Chances {
+    let Probe { win, win_gammon, lose_gammon, .. } = probe;
+    Chances { win, win_gammon, lose_gammon, ..Chances::default() }
+}
+
+/// For money, turning the cube doubles every equity.
+fn equities_of(exact: Cubeful) -> Equities {
+    let levels = |equity: f32| std::array::from_fn(|level| equity * (1 << level) as f32);
+    Equities { centred: exact.centred, owned: levels(exact.owned), opposed: levels(exact.opposed) }
+}

@@ -1,0 +1,17 @@
+//! Backgammon: one game of a money session or match, with the cube.
+//!
+//! This crate is internal and may change in any release. `trilude::backgammon` is its stable part.
+
+pub mod board;
+pub mod engine;
+pub mod nactation;
+pub mod notation;
+pub mod position;
+pub mod race;
+pub mod records;
+pub mod stakes;
+pub mod svg;
+
+pub use engine::Engine;
+pub use position::{Move, Position};
+pub use stakes::Rules;

@@ -1,0 +1,81 @@
+//! Positions and moves as text.
+
+mod diagram;
+pub mod gnu_id;
+pub mod play;
+pub(super) mod xgid;
+
+pub(super) use diagram::diagram;
+
+use super::board::{Board, Dice};
+use super::nactation::sequence;
+use super::position::{Action, Phase, Position};
+use super::stakes::Rules;
+use trilude_core::{Error, Game};
+
+/// The actions that are words. The first word for each is the one written.
+const WORDS: [(&str, Action); 13] = [
+    ("roll", Action::Roll),
+    ("double", Action::Double),
+    ("take", Action::Take),
+    ("drop", Action::Drop),
+    ("beaver", Action::Beaver),
+    ("resign", Action::Resign(1)),
+    ("resign-gammon", Action::Resign(2)),
+    ("resign-backgammon", Action::Resign(3)),
+    ("nodouble", Action::Roll),
+    ("no-double", Action::Roll),
+    ("redouble", Action::Double),
+    ("resign-normal", Action::Resign(1)),
+    ("resign-single", Action::Resign(1)),
+];
+
+/// Reads any of the ways to give a position.
+pub(super) fn read_position(text: &str, rules: &Rules) -> Result<Position, Error> {
+    if text.eq_ignore_ascii_case("startpos") {
+        rules.check()?;
+        Ok(Position::start(rules))
+    } else if xgid::resembles(text) {
+        xgid::read(text, rules)
+    } else if gnu_id::resembles(text) {
+        gnu_id::read(text, rules)
+    } else if sequence::resembles(text) {
+        sequence::read(text, rules).map(|opening| opening.end)
+    } else {
+        let forms = "expected startpos, an XGID, a GNU ID or a sequence such as 43D-65R-55";
+        Err(Error::position(text, forms))
+    }
+}
+
+/// Reads a move. Only a play is checked for legality here.
+pub(super) fn read_action(position: &Position, text: &str) -> Result<Action, String> {
+    let word = text.to_ascii_lowercase().replace([' ', ','], "-");
+    if let Some(&(_, action)) = WORDS.iter().find(|(name, _)| *name == word) {
+        return Ok(action);
+    }
+    match position.phase() {
+        Phase::Play(dice) => play::read(position.board(), dice, text).map(Action::Play),
+        Phase::Doubled if word == "pass" => Ok(Action::Drop),
+        _ => read_dice(text).map(Action::Throw).ok_or_else(|| position.expectation()),
+    }
+}
+
+pub(super) fn write_action(board: Board, action: Action) -> String {
+    match action {
+        Action::Throw(dice) => dice.to_string(),
+        Action::Play(play) => play::write(board, play),
+        _ => WORDS.iter().find(|word| word.1 == action).map_or("resign", |word| word.0).into(),
+    }
+}
+
+/// Reads a throw, `31` or `3-1`, with its dice in either order.
+pub fn read_dice(text: &str) -> Option<Dice> {
+    let (&[a, b] | &[a, b'-', b]) = text.as_bytes() else { return None };
+    Dice::new(a.wrapping_sub(b'0'), b.wrapping_sub(b'0'))
+}
+
+/// `text` without `prefix`, which it has in any letter case.
+fn strip_label<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    let (head, rest) = text.split_at_checked(prefix.len())?;
+    head.eq_ignore_ascii_case(prefix).then(|| rest.trim_start())
+}

@@ -1,0 +1,239 @@
+//! The checkers player: its options, and the way from a request to an answer.
+
+mod level;
+mod oracles;
+mod ordering;
+pub mod params;
+mod root;
+mod score;
+mod search;
+
+use std::sync::Arc;
+
+use self::level::Handicap;
+use self::oracles::Oracles;
+use self::params::Params;
+use self::root::{Root, RootMove};
+use self::search::{Node, Search, Shared, Worker};
+use super::endgame::Tables;
+use super::eval::net::Net;
+use super::{Move, Position};
+use trilude_core::search::table::Table;
+use trilude_core::search::{Budget, run_threads};
+use trilude_core::with;
+use trilude_core::{
+    Analysis, Error, Game as _, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
+};
+
+/// Seeds the choice among book moves, and the weaker levels' mistakes.
+const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
+/// Off, no move is pruned or reduced, so that sacrifices are found at their true depth.
+const SELECTIVE: OptionSpec = OptionSpec::switch("Selective", true);
+/// On a clock, a forced move is searched only this deep, for its score.
+const FORCED_MOVE_DEPTH: u32 = 4;
+
+/// The checkers engine.
+pub struct Engine {
+    net: Arc<Net>,
+    params: Params,
+    selective: bool,
+    table: Table,
+    /// One for each thread.
+    workers: Vec<Worker>,
+    oracles: Oracles,
+    handicap: Option<Handicap>,
+    seed: u64,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self {
+            net: Net::embedded(),
+            params: Params::default(),
+            selective: true,
+            table: Table::new(OptionSpec::DEFAULT_HASH_MIB).expect("the default table is small"),
+            workers: vec![Worker::new(Net::embedded())],
+            oracles: Oracles::default(),
+            handicap: None,
+            seed: 0,
+        }
+    }
+}
+
+/// A search that has to be made.
+struct Task<'a> {
+    position: &'a Position,
+    /// The moves to choose among; there is at least one.
+    moves: Vec<Move>,
+    request: &'a Request<Move>,
+    budget: &'a Budget<'a>,
+    /// The tables' lines for all moves, where they give results but cannot choose the move.
+    verdicts: Vec<Line<Move>>,
+}
+
+impl Engine {
+    #[doc(hidden)]
+    pub fn set_net(&mut self, net: Arc<Net>) {
+        self.workers.fill_with(|| Worker::new(net.clone()));
+        self.net = net;
+        self.table.clear();
+    }
+
+    #[doc(hidden)]
+    pub fn set_params(&mut self, params: Params) {
+        self.params = params;
+    }
+
+    #[doc(hidden)]
+    pub fn tables(&self) -> &Tables {
+        &self.oracles.tables
+    }
+
+    /// Answers from the book or the tables, or else leaves in `task` the moves that they allow.
+    fn look_up(&self, task: &mut Task) -> Option<(&'static str, Vec<Line<Move>>)> {
+        let Task { position, request, budget, .. } = *task;
+        if let Some(line) = self.oracles.book_line(position.board(), request, self.seed) {
+            return Some(("book", vec![line]));
+        }
+        if position.board().piece_count() > self.oracles.pieces {
+            return None;
+        }
+        let mut advice = self.tables().advise(position, &task.moves, &|| budget.spend(0))?;
+        if advice.settled {
+            advice.lines.truncate(request.lines.max(1));
+            return Some(("endgame tables", advice.lines));
+        }
+        task.moves = advice.lines[..advice.keeping].iter().map(|line| line.moves[0]).collect();
+        task.verdicts = advice.lines;
+        None
+    }
+
+    fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Analysis<Move>)) -> Analysis<Move> {
+        let Task { position, moves, request, budget, .. } = task;
+        self.table.new_search();
+        let (handicap, timed) = (self.handicap, request.limits.is_timed());
+        let mut prober = self.oracles.prober(position, timed);
+        if handicap.is_some() {
+            prober.switch_off();
+        }
+        let params = if self.selective { self.params } else { self.params.exhaustive() };
+        let shared = Shared { table: &self.table, prober, params, budget };
+        let forced = moves.len() == 1 && timed;
+        let last_depth = forced.then_some(FORCED_MOVE_DEPTH).or(handicap.map(|level| level.depth));
+        let wanted = if handicap.is_some() { moves.len() } else { request.lines };
+        let with_root = |worker: &mut Worker, work: &mut dyn FnMut(&mut Root)| {
+            let search = Search::new(worker, shared, position);
+            work(&mut Root::new(search, Node::root(position), moves, wanted));
+        };
+        let summarise = |root: &Root| task.summarise(root, handicap, self.seed);
+
+        let mut analysis = Analysis::default();
+        let lead = |worker: &mut Worker| {
+            with_root(worker, &mut |root| {
+                root.lead(budget, last_depth, |root| report(&summarise(root)));
+                budget.end();
+                analysis = summarise(root);
+            });
+        };
+        let help = |index, worker: &mut Worker| with_root(worker, &mut |root| root.help(index));
+        let threads = if last_depth.is_some() { 1 } else { self.workers.len() };
+        run_threads(&mut self.workers[..threads], lead, help);
+        with!(analysis, nodes = budget.nodes())
+    }
+}
+
+impl Task<'_> {
+    fn summarise(&self, root: &Root, handicap: Option<Handicap>, seed: u64) -> Analysis<Move> {
+        let mut best = root.best().to_vec();
+        if let Some(handicap) = handicap {
+            handicap.misjudge(&mut best, seed ^ self.position.board().key());
+        }
+        let to_line = |root: RootMove| {
+            let verdict = self.verdicts.iter().find(|line| line.moves[0] == root.line[0]);
+            let score = match (score::to_public(root.score), verdict) {
+                (score @ (Score::Win(_) | Score::Loss(_)), _) | (score, None) => score,
+                (_, Some(verdict)) => verdict.score,
+            };
+            Line::new(score, root.line)
+        };
+        let unsearched = self.verdicts.iter().skip(self.moves.len()).cloned();
+        let lines = best.into_iter().map(to_line).chain(unsearched);
+        with!(
+            Analysis::default(),
+            lines = lines.take(self.request.lines.max(1)).collect(),
+            depth = root.depth,
+            selective_depth = root.search.deepest_ply as u32,
+            nodes = self.budget.nodes(),
+            elapsed = self.budget.elapsed(),
+            source = None
+        )
+    }
+}
+
+/// How many more moves are likely to need thought.
+fn moves_left(position: &Position) -> u32 {
+    10 + position.board().piece_count() / 2
+}
+
+impl trilude_core::Engine for Engine {
+    type Game = Position;
+
+    fn options() -> Vec<OptionSpec> {
+        let own = [OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, SELECTIVE];
+        own.into_iter().chain(oracles::OPTIONS).collect()
+    }
+
+    fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
+        match (name, value) {
+            ("Hash", OptionValue::Number(mib)) => self.table = Table::new(mib as usize)?,
+            ("Threads", OptionValue::Number(count)) => {
+                self.workers.resize_with(count as usize, || Worker::new(self.net.clone()));
+            }
+            ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of_level(level),
+            ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
+            ("Selective", OptionValue::Switch(on)) => self.selective = on,
+            (_, value) => self.oracles.apply_option(name, value)?,
+        }
+        // What was found under other settings may not hold under these.
+        self.table.clear();
+        Ok(())
+    }
+
+    fn new_game(&mut self) {
+        self.table.clear();
+        self.workers.iter_mut().for_each(Worker::forget);
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        request: &Request<Move>,
+        signals: &Signals,
+        progress: &mut dyn FnMut(Progress<'_, Move>),
+    ) -> Analysis<Move> {
+        let budget = &Budget::new(&request.limits, signals, moves_left(position));
+        let mut moves = position.moves();
+        if moves.iter().any(|mv| request.allows(mv)) {
+            moves.retain(|mv| request.allows(mv));
+        }
+        if moves.is_empty() {
+            return Analysis::default();
+        }
+        let mut task = Task { position, moves, request, budget, verdicts: Vec::new() };
+        let known = if self.handicap.is_none() { self.look_up(&mut task) } else { None };
+        let mut report = |analysis: &Analysis<Move>| progress(Progress::Iteration(analysis));
+        let analysis = match known {
+            Some((source, lines)) => {
+                let (source, elapsed) = (Some(source), budget.elapsed());
+                let analysis = with!(Analysis::default(), lines, source, elapsed);
+                report(&analysis);
+                analysis
+            }
+            None => self.think(&task, &mut report),
+        };
+        for warning in self.tables().take_warnings() {
+            progress(Progress::Warning(&warning));
+        }
+        analysis
+    }
+}

@@ -1,0 +1,383 @@
+//! The alpha-beta search below the root.
+
+mod quiescence;
+mod selectivity;
+
+use std::sync::Arc;
+
+use arrayvec::ArrayVec;
+
+use super::oracles::Prober;
+use super::ordering::{self, Context, History};
+use super::params::Params;
+use super::score::{self, INFINITE, MAX_PLY, WIN};
+use crate::board::Board;
+use crate::eval::Evaluator;
+use crate::eval::net::Net;
+use crate::movegen::{MAX_MOVES, MoveList};
+use crate::position::QUIET_PLY_LIMIT;
+use crate::{Move, Position};
+use trilude_core::search::table::{Bound, Entry, Table};
+use trilude_core::search::{Budget, NodeCounter};
+
+/// About a tenth of a millisecond of search.
+const NODE_BATCH: u32 = 512;
+/// Stands in the table for the evaluation of a board that has none.
+const NO_EVAL: i32 = i16::MIN as i32;
+/// Evaluations fade to nothing over this many quiet plies, which urges the stronger side on.
+const FADE_PLIES: i32 = 2 * QUIET_PLY_LIMIT as i32;
+/// No history bonus is larger than that of this depth.
+const BONUS_DEPTH: i32 = 12;
+
+/// What one thread keeps from search to search.
+pub struct Worker {
+    history: Box<History>,
+    evaluator: Evaluator,
+    /// The best line from each ply of the principal variation.
+    lines: Vec<ArrayVec<Move, MAX_PLY>>,
+}
+
+impl Worker {
+    pub fn new(net: Arc<Net>) -> Self {
+        let lines = vec![ArrayVec::new(); MAX_PLY + 1];
+        Self { history: bytemuck::zeroed_box(), evaluator: Evaluator::new(net), lines }
+    }
+
+    pub fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut *self.history);
+    }
+}
+
+/// A board in the search, and how it was reached.
+#[derive(Clone, Copy)]
+pub struct Node {
+    board: Board,
+    key: u64,
+    ply: usize,
+    quiet_plies: usize,
+    context: Context,
+}
+
+impl Node {
+    pub fn root(position: &Position) -> Self {
+        let (board, quiet_plies) = (*position.board(), position.quiet_plies());
+        Self { board, key: board.key(), ply: 0, quiet_plies, context: [0; 2] }
+    }
+
+    #[inline]
+    pub fn child(&self, mv: Move) -> Self {
+        let board = self.board.after(mv);
+        Self {
+            board,
+            key: board.key(),
+            ply: self.ply + 1,
+            quiet_plies: if self.board.converts(mv) { 0 } else { self.quiet_plies + 1 },
+            context: [ordering::name(&self.board, mv), self.context[0]],
+        }
+    }
+}
+
+/// How a node's moves are to be searched.
+#[derive(Clone, Copy)]
+struct Plan {
+    /// The index of the table's move.
+    hint: Option<usize>,
+    /// Whether that move is extended.
+    singular: bool,
+    depth: i32,
+    /// The score that the node is expected to have, if it has no capture.
+    guess: i32,
+}
+
+/// What the threads of a search have in common.
+#[derive(Clone, Copy)]
+pub struct Shared<'a> {
+    pub table: &'a Table,
+    pub prober: Prober<'a>,
+    pub params: Params,
+    pub budget: &'a Budget<'a>,
+}
+
+/// One thread's search.
+pub struct Search<'a> {
+    worker: &'a mut Worker,
+    pub shared: Shared<'a>,
+    pub counter: NodeCounter<'a>,
+    /// Whether the search may be cut short; the first depth never is.
+    pub may_end: bool,
+    /// No extension reaches beyond this ply.
+    pub horizon: i32,
+    pub nodes: u64,
+    pub deepest_ply: usize,
+    /// The keys of the boards on the way here; the root's is at `QUIET_PLY_LIMIT`.
+    keys: [u64; QUIET_PLY_LIMIT + MAX_PLY + 1],
+}
+
+impl<'a> Search<'a> {
+    pub fn new(worker: &'a mut Worker, shared: Shared<'a>, position: &Position) -> Self {
+        let counter = NodeCounter::new(shared.budget, NODE_BATCH);
+        let mut keys = [0; _];
+        let boards = position.earlier_boards().chain([*position.board()]);
+        for (key, board) in keys[QUIET_PLY_LIMIT - position.quiet_plies()..].iter_mut().zip(boards)
+        {
+            *key = board.key();
+        }
+        Self { worker, shared, counter, may_end: false, horizon: 0, nodes: 0, deepest_ply: 0, keys }
+    }
+
+    /// Once this is true, the scores that come back mean nothing.
+    #[inline]
+    pub fn has_ended(&self) -> bool {
+        self.counter.has_ended() && self.may_end
+    }
+
+    /// The line that follows the root move that was last searched with an open window.
+    pub fn line(&self) -> &[Move] {
+        &self.worker.lines[1]
+    }
+
+    /// The score of a move that leads to `child`. Only the first move of a node gets the whole
+    /// window at once; the others must first beat alpha, and that at less depth if reduced.
+    #[inline]
+    pub fn try_move<const PV: bool>(
+        &mut self,
+        child: &Node,
+        depth: i32,
+        reduction: Option<i32>,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        if let Some(reduction) = reduction {
+            let mut score = -self.node::<false>(child, depth - reduction, -alpha - 1, -alpha);
+            if score > alpha && reduction > 0 {
+                score = -self.node::<false>(child, depth, -alpha - 1, -alpha);
+            }
+            if !PV || score <= alpha {
+                return score;
+            }
+        }
+        -self.node::<PV>(child, depth, -beta, -alpha)
+    }
+
+    fn node<const PV: bool>(&mut self, node: &Node, depth: i32, alpha: i32, beta: i32) -> i32 {
+        let Node { board, key, ply, .. } = *node;
+        if PV {
+            self.worker.lines[ply].clear();
+            self.deepest_ply = self.deepest_ply.max(ply);
+        }
+        if self.is_drawn(node) {
+            self.count_node();
+            return 0;
+        }
+        if depth <= 0 || ply >= MAX_PLY - 1 {
+            return self.settle(&board, ply, node.quiet_plies, alpha, beta);
+        }
+        self.shared.table.prefetch(key);
+        self.count_node();
+        if self.has_ended() {
+            return 0;
+        }
+        // No win from here can be quicker than one that is already known.
+        if alpha >= WIN - ply as i32 {
+            return alpha;
+        }
+        self.keys[QUIET_PLY_LIMIT + ply] = key;
+        let mut moves = MoveList::new();
+        board.add_moves(&mut moves);
+        match moves[..] {
+            [] => return ply as i32 - WIN,
+            [only] => return self.forced::<PV>(node, only, depth, alpha, beta),
+            _ => {}
+        }
+
+        let entry = self.shared.table.probe(key);
+        if !PV && let Some(score) = entry.and_then(|entry| cut_off(entry, ply, depth, beta)) {
+            return score;
+        }
+        let mut eval = entry.map_or(NO_EVAL, |entry| entry.eval.into());
+        let mut guess = alpha;
+        if !moves[0].is_capture() {
+            if let Some(score) = self.shared.prober.score(&board, ply, depth) {
+                return score;
+            }
+            if eval == NO_EVAL {
+                eval = self.worker.evaluator.evaluate(&board);
+            }
+            let faded = fade(eval, node.quiet_plies);
+            let unproved = entry.filter(|entry| !score::is_proved(entry.score.into()));
+            guess = unproved.map_or(faded, |entry| entry.refine(faded));
+            if !PV && let Some(score) = self.prune(node, guess, depth, beta) {
+                return score;
+            }
+        }
+
+        let hint = entry.and_then(|entry| usize::from(entry.mv).checked_sub(1));
+        let hint = hint.filter(|&index| index < moves.len());
+        let depth = depth - i32::from(hint.is_none() && depth >= self.shared.params.unknown_depth);
+        let singular = hint.zip(entry).is_some_and(|(index, entry)| {
+            self.is_singular(node, &moves, moves[index], entry, depth)
+        });
+        let plan = Plan { hint, singular, depth, guess };
+        let (score, best) = self.try_moves::<PV>(node, &moves, plan, alpha, beta);
+        if !self.has_ended() {
+            let bound = match best {
+                None => Bound::Upper,
+                Some(_) if score >= beta => Bound::Lower,
+                Some(_) => Bound::Exact,
+            };
+            let (mv, depth) = (best.map_or(0, |index| index as u16 + 1), depth as u8);
+            let score = score::to_table(score, ply);
+            self.shared.table.store(key, Entry { score, eval: eval as i16, mv, depth, bound });
+        }
+        score
+    }
+
+    /// A move with no alternative costs no depth.
+    fn forced<const PV: bool>(
+        &mut self,
+        node: &Node,
+        mv: Move,
+        depth: i32,
+        alpha: i32,
+        beta: i32,
+    ) -> i32 {
+        if !mv.is_capture()
+            && let Some(score) = self.shared.prober.score(&node.board, node.ply, depth)
+        {
+            return score;
+        }
+        let score = -self.node::<PV>(&node.child(mv), depth, -beta, -alpha);
+        if PV {
+            self.extend_line(node.ply, mv);
+        }
+        score
+    }
+
+    /// The best score, and the index of the move that has it if that beats alpha.
+    #[inline]
+    fn try_moves<const PV: bool>(
+        &mut self,
+        node: &Node,
+        moves: &[Move],
+        Plan { hint, singular, depth, guess }: Plan,
+        mut alpha: i32,
+        beta: i32,
+    ) -> (i32, Option<usize>) {
+        let quiet = !moves[0].is_capture();
+        let mut order = ArrayVec::<(i32, u32), MAX_MOVES>::new();
+        let (mut best_score, mut best) = (-INFINITE, None);
+        for place in 0..moves.len() {
+            if !PV && quiet && !score::is_proved(best_score) && self.is_too_late(depth, place) {
+                break;
+            }
+            // The table's move often cuts off alone, so the rest are ranked only when needed.
+            let (merit, index) = match hint {
+                Some(index) if place == 0 => (0, index),
+                _ => self.next_move(node, moves, hint, place, &mut order),
+            };
+            let reduction = match place {
+                0 => None,
+                _ if quiet => Some(self.reduction::<PV>(depth, place, merit, alpha - guess)),
+                _ => Some(0),
+            };
+            let child_depth = depth - 1 + i32::from(singular && place == 0);
+            let child = node.child(moves[index]);
+            let score = self.try_move::<PV>(&child, child_depth, reduction, alpha, beta);
+            if self.has_ended() {
+                break;
+            }
+            best_score = best_score.max(score);
+            if score > alpha {
+                (alpha, best) = (score, Some(index));
+                if PV {
+                    self.extend_line(node.ply, moves[index]);
+                }
+            }
+            if score >= beta {
+                if quiet {
+                    let tried = order.iter().take(place).map(|&(_, index)| moves[index as usize]);
+                    self.learn(node, moves[index], tried, depth);
+                }
+                break;
+            }
+        }
+        (best_score, best)
+    }
+
+    /// Brings the most promising untried move to `place` in the order: its merit and index.
+    #[inline]
+    fn next_move(
+        &self,
+        node: &Node,
+        moves: &[Move],
+        hint: Option<usize>,
+        place: usize,
+        order: &mut ArrayVec<(i32, u32), MAX_MOVES>,
+    ) -> (i32, usize) {
+        if order.is_empty() {
+            for (&mv, index) in moves.iter().zip(0..) {
+                let merit = match mv.is_capture() {
+                    true => haul(&node.board, mv),
+                    false => self.worker.history.merit(&node.board, node.context, mv),
+                };
+                order.push((merit, index));
+            }
+            order.swap(0, hint.unwrap_or(0));
+        }
+        let ranks = (place..).zip(&order[place..]).map(|(at, &(merit, _))| merit << 8 | at as i32);
+        let best = ranks.max().unwrap_or(0) & 0xff;
+        order.swap(place, best as usize);
+        (order[place].0, order[place].1 as usize)
+    }
+
+    fn learn(&mut self, node: &Node, best: Move, tried: impl Iterator<Item = Move>, depth: i32) {
+        let bonus = self.shared.params.history_bonus * depth.min(BONUS_DEPTH);
+        self.worker.history.reward(&node.board, node.context, best, bonus);
+        for mv in tried {
+            self.worker.history.reward(&node.board, node.context, mv, -bonus);
+        }
+    }
+
+    /// One repetition is enough: what was best once will be best again.
+    #[inline]
+    fn is_drawn(&self, node: &Node) -> bool {
+        if node.quiet_plies < 4 {
+            return false;
+        }
+        let here = QUIET_PLY_LIMIT + node.ply;
+        let earlier = &self.keys[here - node.quiet_plies..here - 3];
+        earlier.iter().rev().step_by(2).any(|&key| key == node.key)
+            || node.quiet_plies >= QUIET_PLY_LIMIT && node.board.can_move()
+    }
+
+    #[inline]
+    fn count_node(&mut self) {
+        self.nodes += 1;
+        self.counter.tick();
+    }
+
+    fn extend_line(&mut self, ply: usize, mv: Move) {
+        let (line, deeper) = self.worker.lines[ply..].split_at_mut(1);
+        line[0].clear();
+        line[0].push(mv);
+        line[0].extend(deeper[0].iter().copied());
+    }
+}
+
+/// The entry's score, if it decides a search with a null window.
+#[inline]
+fn cut_off(entry: Entry, ply: usize, depth: i32, beta: i32) -> Option<i32> {
+    let score = score::from_table(entry.score, ply);
+    let useless = if score >= beta { Bound::Upper } else { Bound::Lower };
+    (i32::from(entry.depth) >= depth && entry.bound != useless).then_some(score)
+}
+
+#[inline]
+fn fade(eval: i32, quiet_plies: usize) -> i32 {
+    eval * (FADE_PLIES - quiet_plies as i32) / FADE_PLIES
+}
+
+/// Ranks a capture by what it takes.
+fn haul(board: &Board, mv: Move) -> i32 {
+    (2 * mv.taken().count_ones() + (mv.taken() & board.kings).count_ones()) as i32
+}

@@ -1,0 +1,92 @@
+//! Which lines get less depth, and which get more.
+
+use super::{Node, Search};
+use crate::Move;
+use crate::engine::ordering::BEST_MERIT;
+use crate::engine::score::is_proved;
+use trilude_core::search::table::{Bound, Entry};
+
+/// A node that lies further below alpha than this is reduced no more for it.
+const MOST_DEFICIT: i32 = 60;
+
+impl Search<'_> {
+    /// Whether the quiet moves from this place in the order on are not worth trying.
+    #[inline]
+    pub(super) fn is_too_late(&self, depth: i32, place: usize) -> bool {
+        let params = &self.shared.params;
+        depth <= params.late_depth
+            && place as i32 >= (params.late_base + params.late_slope * depth) / 10
+    }
+
+    /// How many plies less a quiet move gets for its place in the order, its history, and the
+    /// node's `deficit` below alpha.
+    #[inline]
+    pub fn reduction<const PV: bool>(
+        &self,
+        depth: i32,
+        place: usize,
+        merit: i32,
+        deficit: i32,
+    ) -> i32 {
+        /// Sixteen times the natural logarithm.
+        const LN: [i32; 32] = [
+            0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
+            49, 50, 51, 52, 52, 53, 54, 54, 54, 55,
+        ];
+        let params = &self.shared.params;
+        let lateness = LN[(depth as usize).min(31)] * LN[(place + 1).min(31)];
+        let hundredths = params.reduction_base
+            + lateness * params.reduction_scale / 256
+            + deficit.clamp(0, MOST_DEFICIT) * params.reduction_deficit / 10
+            - merit * params.reduction_history / BEST_MERIT;
+        (hundredths / 100 - i32::from(PV)).min(depth - 2).max(0)
+    }
+
+    /// A score at or above beta, if the evaluation or a shallow search is so far above it that
+    /// a full search would hardly differ. Passing proves nothing in a game of zugzwang.
+    #[inline]
+    pub(super) fn prune(&mut self, node: &Node, eval: i32, depth: i32, beta: i32) -> Option<i32> {
+        let params = &self.shared.params;
+        if is_proved(beta) || eval < beta {
+            return None;
+        }
+        let margin = params.futility_base + params.futility_slope * depth;
+        if depth <= params.futility_depth
+            && eval - margin >= beta
+            && !node.board.passed().has_capture()
+        {
+            return Some(eval - margin);
+        }
+        if depth < params.shallow_depth {
+            return None;
+        }
+        let margin = params.shallow_base + params.shallow_slope * depth;
+        let (depth, raised) = ((depth * params.shallow_part / 100).max(1), beta + margin);
+        let score = self.node::<false>(node, depth, raised - 1, raised);
+        (score >= raised).then(|| if is_proved(score) { score } else { score - margin })
+    }
+
+    /// Whether every move but the table's falls clearly short of it in a shallower search.
+    #[inline]
+    pub(super) fn is_singular(
+        &mut self,
+        node: &Node,
+        moves: &[Move],
+        best: Move,
+        entry: Entry,
+        depth: i32,
+    ) -> bool {
+        let score = i32::from(entry.score);
+        let trusted = entry.bound != Bound::Upper && i32::from(entry.depth) + 3 >= depth;
+        if depth < self.shared.params.singular_depth || !trusted || is_proved(score) {
+            return false;
+        }
+        // Extensions must not feed on themselves down a line of only moves.
+        if node.ply as i32 + depth > self.horizon {
+            return false;
+        }
+        let bar = score - self.shared.params.singular_margin;
+        let mut others = moves.iter().filter(|&&mv| mv != best);
+        others.all(|&mv| -self.node::<false>(&node.child(mv), depth / 2 - 1, -bar, 1 - bar) < bar)
+    }
+}

@@ -1,0 +1,25 @@
+//! English checkers.
+//!
+//! This crate is internal and may change in any release. `trilude::checkers` is its stable part.
+
+pub mod board;
+pub mod book;
+pub mod endgame;
+pub mod engine;
+pub mod eval;
+mod movegen;
+mod notation;
+pub mod perft;
+mod position;
+pub mod records;
+pub mod squares;
+pub mod svg;
+#[cfg(test)]
+mod testing;
+
+pub use engine::Engine;
+pub use movegen::Move;
+pub use position::Position;
+
+/// Balanced openings for matches, one a line.
+pub const OPENINGS: &str = include_str!("../assets/openings.txt");

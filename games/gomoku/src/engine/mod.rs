@@ -1,0 +1,198 @@
+//! The gomoku engine: its options, and one search from request to answer.
+
+mod level;
+mod opening;
+mod ordering;
+mod proving;
+mod root;
+mod score;
+mod search;
+pub mod tactics;
+mod tuning;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use opening::Swap2;
+pub use score::win_rate;
+
+use super::board::Board;
+use super::net::{Accumulator, Model, Network};
+use super::threats::Donors;
+use super::{Move, Position, Rule};
+use level::Handicap;
+use ordering::History;
+use proving::Prospector;
+use root::Root;
+use search::Searcher;
+use trilude_core::search::table::Table;
+use trilude_core::search::{Budget, NodeCounter, run_threads};
+use trilude_core::with;
+use trilude_core::{
+    Analysis, Error, Game, Limits, OptionSpec, OptionValue, Progress, Request, Signals,
+};
+
+/// Varies the weaker levels' moves and the swap2 opening.
+const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
+/// Whether donor analysis orders moves and the prover looks for wins.
+const DONORS: OptionSpec = OptionSpec::switch("Donors", true);
+/// The prover gets one part in this many of `Hash`.
+const PROVER_SHARE: usize = 8;
+/// About a fifth of a millisecond.
+const NODES_PER_CLOCK_CHECK: u32 = 256;
+/// The clock is shared out as if this many more moves needed thought.
+const MOVES_LEFT: usize = 18;
+
+/// Plays gomoku, renju and caro, under the rules of the position that it is given.
+pub struct Engine {
+    team: Team,
+    prospector: Prospector,
+    handicap: Option<Handicap>,
+    seed: u64,
+}
+
+/// What the searching threads keep from move to move.
+struct Team {
+    table: Table,
+    /// One for each thread.
+    histories: Vec<History>,
+    /// Stands in for the embedded net while a new one is trained.
+    model: Option<Arc<Model>>,
+    networks: [Option<Arc<Network>>; Rule::ALL.len()],
+    uses_donors: bool,
+}
+
+/// Divides `Hash` between the table and the prover.
+fn allocate(mib: usize) -> Result<(Table, Prospector), Error> {
+    let proving = mib / PROVER_SHARE;
+    Ok((Table::new(mib - proving)?, Prospector::new(proving.max(1))))
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        let (table, prospector) =
+            allocate(OptionSpec::DEFAULT_HASH_MIB).expect("the default table fits in memory");
+        let histories = vec![History::default()];
+        let team =
+            Team { table, histories, model: None, networks: Default::default(), uses_donors: true };
+        Self { team, prospector, handicap: None, seed: 0 }
+    }
+}
+
+impl Team {
+    /// Starts a search: one searcher for each thread.
+    fn searchers<'a>(&'a mut self, position: &Position, budget: &'a Budget) -> Vec<Searcher<'a>> {
+        let rule = position.rules().rule;
+        let network = self.networks[rule as usize].get_or_insert_with(|| {
+            let model = self.model.clone().unwrap_or_else(|| Arc::new(Model::embedded()));
+            Arc::new(Network::new(&model, rule))
+        });
+        self.table.new_search();
+        let searcher = |history: &'a mut History| {
+            history.fade();
+            let board = Board::new(position);
+            let net = Accumulator::new(network.clone(), &board);
+            let counter = NodeCounter::new(budget, NODES_PER_CLOCK_CHECK);
+            let mut searcher = Searcher::new(board, net, &self.table, history, counter);
+            searcher.donors = self.uses_donors.then(Donors::new);
+            searcher
+        };
+        self.histories.iter_mut().map(searcher).collect()
+    }
+}
+
+/// The same limits, with the watch started now if it was not running yet.
+fn started(limits: &Limits) -> Limits {
+    with!(*limits, started = limits.started.or_else(|| Some(Instant::now())))
+}
+
+impl Engine {
+    #[doc(hidden)]
+    pub fn with_model(model: Arc<Model>) -> Self {
+        let mut engine = Self::default();
+        engine.team.model = Some(model);
+        engine
+    }
+
+    fn search_fully(
+        &mut self,
+        position: &Position,
+        request: &Request<Move>,
+        signals: &Signals,
+        progress: &mut dyn FnMut(Progress<'_, Move>),
+    ) -> Analysis<Move> {
+        let legal = position.moves();
+        if legal.is_empty() {
+            return Analysis::default();
+        }
+        let limits = started(&request.limits);
+        let budget = Budget::new(&limits, signals, MOVES_LEFT.min(legal.len().div_ceil(2)) as u32);
+        let may_prove = self.team.uses_donors && request.lines <= 1;
+        let mut prospect = may_prove.then(|| self.prospector.begin(position, limits, signals));
+        let mut searchers = self.team.searchers(position, &budget);
+        let start = Root::new(&mut searchers[0], &legal, request);
+        let mut root = start.clone();
+        let lead = |searcher: &mut Searcher| {
+            root.deepen(searcher, &budget, 1, limits.is_timed(), &mut |root, searcher| {
+                if let Some(prospect) = &mut prospect {
+                    prospect.advance(root, &budget);
+                }
+                progress(Progress::Iteration(&root.analysis(searcher, &budget)));
+            });
+            budget.end();
+        };
+        // Every other helper takes two plies at a time, so that the threads drift apart.
+        run_threads(&mut searchers, lead, |index, searcher| {
+            start.clone().deepen(searcher, &budget, 1 + index as u32 % 2, false, &mut |_, _| {});
+        });
+        searchers.truncate(1);
+        root.analysis(&mut searchers[0], &budget)
+    }
+}
+
+impl trilude_core::Engine for Engine {
+    type Game = Position;
+
+    fn options() -> Vec<OptionSpec> {
+        vec![OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, DONORS]
+    }
+
+    fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
+        match (name, value) {
+            ("Hash", OptionValue::Number(mib)) => {
+                (self.team.table, self.prospector) = allocate(mib as usize)?
+            }
+            ("Threads", OptionValue::Number(threads)) => {
+                self.team.histories.resize_with(threads as usize, History::default);
+            }
+            ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
+            ("Donors", OptionValue::Switch(on)) => self.team.uses_donors = on,
+            ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
+            _ => return Err(Error::setting(name, "no such option")),
+        }
+        Ok(())
+    }
+
+    fn new_game(&mut self) {
+        self.team.table.clear();
+        self.prospector.clear();
+        self.team.histories.fill_with(History::default);
+    }
+
+    fn search(
+        &mut self,
+        position: &Position,
+        request: &Request<Move>,
+        signals: &Signals,
+        progress: &mut dyn FnMut(Progress<'_, Move>),
+    ) -> Analysis<Move> {
+        let Some(handicap) = self.handicap else {
+            return self.search_fully(position, request, signals, progress);
+        };
+        let mut analysis =
+            self.search_fully(position, &handicap.restrict(request), signals, &mut |_| {});
+        handicap.choose(&mut analysis, request.lines, self.seed ^ Board::new(position).key());
+        progress(Progress::Iteration(&analysis));
+        analysis
+    }
+}

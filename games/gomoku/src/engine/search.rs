@@ -1,0 +1,453 @@
+//! Principal-variation search below the root.
+
+use arrayvec::ArrayVec;
+
+use super::ordering::{History, MoveList, favour_chains, take_best};
+use super::score::{INFINITE, MAX_ESTIMATE, WON, is_decided, recount, win_in};
+use super::tactics::{self, FourSearch};
+use super::tuning::*;
+use crate::Move;
+use crate::board::{Board, PointSet, Threat};
+use crate::net::{Accumulator, Danger, LOGIT_UNIT};
+use crate::threats::Donors;
+use trilude_core::search::NodeCounter;
+use trilude_core::search::table::{Bound, Entry, Table};
+
+pub const MAX_PLY: usize = 128;
+/// The table counts depth in steps of this size.
+const TABLE_STEP: i32 = PLY / 2;
+
+/// What a node is asked.
+#[derive(Clone, Copy)]
+pub struct Task {
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    /// Whether the node is expected to fail high.
+    expects_cut: bool,
+    /// A move to leave out, to see how good the others are.
+    excluded: Option<Move>,
+}
+
+impl Task {
+    pub fn new(alpha: i32, beta: i32, depth: i32) -> Self {
+        Self { alpha, beta, depth, expects_cut: false, excluded: None }
+    }
+
+    /// Asks only whether the score reaches `beta`.
+    pub fn probe(beta: i32, depth: i32, expects_cut: bool) -> Self {
+        Self { expects_cut, ..Self::new(beta - 1, beta, depth) }
+    }
+}
+
+/// The state of a node's loop over its moves.
+struct Node {
+    task: Task,
+    danger: Danger,
+    best: i32,
+    best_move: Option<Move>,
+    /// The moves searched, counted from the first that does not lose.
+    count: i32,
+    failed: ArrayVec<Move, 16>,
+}
+
+/// One thread's search.
+pub struct Searcher<'a> {
+    pub board: Board,
+    pub counter: NodeCounter<'a>,
+    pub deepest: usize,
+    /// Without it, the net and the history alone order the moves.
+    pub donors: Option<Donors>,
+    net: Accumulator,
+    table: &'a Table,
+    history: &'a mut History,
+    /// The static estimate at each ply of the present line.
+    estimates: [i32; MAX_PLY + 1],
+    /// The best line found from each ply, last move first.
+    variations: Vec<ArrayVec<Move, MAX_PLY>>,
+}
+
+impl<'a> Searcher<'a> {
+    pub fn new(
+        board: Board,
+        mut net: Accumulator,
+        table: &'a Table,
+        history: &'a mut History,
+        counter: NodeCounter<'a>,
+    ) -> Self {
+        let estimates = [net.evaluate(&board); _];
+        let variations = vec![ArrayVec::new(); MAX_PLY + 1];
+        Self {
+            board,
+            counter,
+            deepest: 0,
+            donors: None,
+            net,
+            table,
+            history,
+            estimates,
+            variations,
+        }
+    }
+
+    /// The best line that the last search on the principal variation found from `ply`.
+    pub fn variation(&self, ply: usize) -> impl Iterator<Item = Move> {
+        self.variations[ply].iter().rev().copied()
+    }
+
+    pub fn forget_variation(&mut self, ply: usize) {
+        self.variations[ply].clear();
+    }
+
+    /// Gives each of the points a priority.
+    #[inline]
+    pub fn rank(&mut self, points: PointSet, danger: Danger, depth: i32, moves: &mut MoveList) {
+        points.into_iter().for_each(|point| moves.push((point, 0)));
+        self.net.rank(&self.board, danger, moves);
+        self.history.adjust(&self.board, moves);
+        if let Some(donors) =
+            self.donors.as_mut().filter(|_| depth >= DONOR_DEPTH && danger == Danger::None)
+        {
+            favour_chains(donors, &self.board, moves);
+        }
+    }
+
+    /// The score of a move, with the rest of the search as `reply` asks of the opponent.
+    #[inline]
+    pub fn after<const PRINCIPAL: bool>(&mut self, mv: Move, reply: Task) -> i32 {
+        self.table.prefetch(self.board.key_after(mv));
+        self.board.make(mv);
+        let score = -self.search::<PRINCIPAL>(reply);
+        self.board.undo();
+        score
+    }
+
+    /// The mover's score. It means nothing once the counter has ended.
+    pub fn search<const PRINCIPAL: bool>(&mut self, mut task: Task) -> i32 {
+        let (ply, mover) = (self.board.ply(), self.board.turn());
+        if PRINCIPAL {
+            self.variations[ply].clear();
+            self.deepest = self.deepest.max(ply);
+        }
+        if self.counter.tick() || self.board.is_full() || ply >= MAX_PLY {
+            return 0;
+        }
+        if self.board.has_at_least(mover, Threat::Five) {
+            return win_in(ply + 1);
+        }
+        if self.board.has_at_least(!mover, Threat::Five) {
+            return self.block::<PRINCIPAL>(task);
+        }
+        if let Some(plies) = tactics::immediate_win(&self.board) {
+            return win_in(ply + plies);
+        }
+        if task.alpha >= win_in(ply + 3) {
+            return task.alpha;
+        }
+        if task.beta <= -win_in(ply + 4) {
+            return task.beta;
+        }
+
+        let entry = self.probe();
+        if let Some(entry) = entry.filter(|entry| !PRINCIPAL && settles(entry, task)) {
+            return entry.score.into();
+        }
+        let estimate = match entry {
+            Some(entry) => entry.eval.into(),
+            None => self.net.evaluate(&self.board).clamp(-MAX_ESTIMATE, MAX_ESTIMATE),
+        };
+        self.estimates[ply] = estimate;
+        if let Some(score) = self.without_moves::<PRINCIPAL>(task, entry) {
+            return score;
+        }
+        if entry.is_none_or(|entry| entry.mv == 0) && task.depth >= UNKNOWN_NODE_DEPTH {
+            task.depth -= UNKNOWN_NODE_REDUCTION;
+        }
+        self.try_moves::<PRINCIPAL>(task, entry)
+    }
+
+    /// Answers a four, which costs no depth.
+    fn block<const PRINCIPAL: bool>(&mut self, task: Task) -> i32 {
+        let ply = self.board.ply();
+        self.estimates[ply] = -self.estimates[ply.saturating_sub(1)];
+        let depth = task.depth + if task.depth > 0 { BLOCK_EXTENSION } else { 0 };
+        let mut best = -win_in(ply + 2);
+        for block in tactics::legal_blocks(&self.board) {
+            let reply = Task::new(-task.beta, -task.alpha.max(best), depth);
+            let reply = Task { expects_cut: !PRINCIPAL && !task.expects_cut, ..reply };
+            if best < task.beta {
+                let score = self.after::<PRINCIPAL>(block, reply);
+                if PRINCIPAL && score > best {
+                    self.extend_variation(block);
+                }
+                best = best.max(score);
+            }
+        }
+        best
+    }
+
+    /// The score, if the estimate, a run of fours or a pass shows it well enough.
+    #[inline]
+    fn without_moves<const PRINCIPAL: bool>(
+        &mut self,
+        task: Task,
+        entry: Option<Entry>,
+    ) -> Option<i32> {
+        let (ply, Task { alpha, beta, depth, .. }) = (self.board.ply(), task);
+        let estimate = self.estimates[ply];
+        let guess = entry.map_or(estimate, |entry| entry.refine(estimate));
+        let in_danger = self.board.has_at_least(!self.board.turn(), Threat::OpenFour);
+        let improving = ply >= 2 && estimate > self.estimates[ply - 2];
+        let margin = FUTILITY_PER_PLY * (depth - i32::from(improving) * PLY / 2).max(0) / PLY
+            + i32::from(in_danger) * FUTILITY_IN_DANGER;
+        let is_futile = !PRINCIPAL && beta > -WON && guess - margin >= beta;
+        if is_futile || depth <= 0 && guess >= beta {
+            if entry.is_none() {
+                self.store(0, estimate, Bound::Lower, None);
+            }
+            return Some(if is_decided(guess) || depth <= 0 { guess } else { (guess + beta) / 2 });
+        }
+
+        let fours_are_untried =
+            entry.is_none_or(|entry| entry.depth == 0 && entry.bound == Bound::Lower);
+        if fours_are_untried && let Some((four, plies)) = self.win_by_fours() {
+            self.store(depth, win_in(ply + plies), Bound::Lower, Some(four));
+            return Some(win_in(ply + plies));
+        }
+        let is_hopeless = !PRINCIPAL
+            && depth <= RAZOR_DEPTH
+            && guess + RAZOR_BASE + RAZOR_PER_PLY * depth / PLY < alpha;
+        if depth <= 0 || is_hopeless {
+            if fours_are_untried && !is_decided(guess) {
+                self.store(0, estimate, Bound::Exact, None);
+            }
+            return Some(guess);
+        }
+
+        let may_pass = !PRINCIPAL && !in_danger && !self.board.move_ago(1).is_pass();
+        if may_pass && depth >= NULL_MOVE_DEPTH && guess >= beta && !is_decided(beta) {
+            let reply = Task::probe(1 - beta, depth * 3 / 4 - NULL_MOVE_REDUCTION, false);
+            return (self.after::<false>(Move::PASS, reply) >= beta).then_some(beta);
+        }
+        None
+    }
+
+    #[inline]
+    fn win_by_fours(&mut self) -> Option<(Move, usize)> {
+        let mut fours = FourSearch { fuel: FOURS_PER_NODE as u32 };
+        let win = fours.run(&mut self.board);
+        for _ in fours.fuel..FOURS_PER_NODE as u32 {
+            self.counter.tick();
+        }
+        win
+    }
+
+    fn try_moves<const PRINCIPAL: bool>(&mut self, task: Task, entry: Option<Entry>) -> i32 {
+        let (ply, mover) = (self.board.ply(), self.board.turn());
+        let (danger, mut points) = tactics::candidates(&self.board);
+        let mut node = Node {
+            task,
+            danger,
+            best: -INFINITE,
+            best_move: None,
+            count: 0,
+            failed: ArrayVec::new(),
+        };
+        if let Some(excluded) = task.excluded {
+            points.remove(excluded);
+        }
+        if let Some(entry) = entry
+            && let known = Move::from_index(entry.mv.into())
+            && points.contains(known)
+            && !self.board.is_forbidden(known, mover)
+        {
+            points.remove(known);
+            match self.singular_extension(task, known, &entry) {
+                Ok(extension) => self.try_move::<PRINCIPAL>(&mut node, known, extension, 0),
+                Err(score) => return score,
+            }
+        }
+        if node.best < task.beta && !self.counter.has_ended() {
+            self.try_ranked_moves::<PRINCIPAL>(&mut node, points);
+        }
+        if self.counter.has_ended() {
+            return 0;
+        }
+        if task.excluded.is_some() {
+            return node.best.max(-win_in(ply));
+        }
+
+        let Node { mut best, best_move, failed, .. } = node;
+        match tactics::plies_to_lose(danger) {
+            Some(plies) => best = best.max(-win_in(ply + plies)),
+            None if best == -INFINITE => return 0,
+            None => {}
+        }
+        let bound = match best_move {
+            _ if best >= task.beta => Bound::Lower,
+            Some(_) => Bound::Exact,
+            None => Bound::Upper,
+        };
+        if let Some(best_move) = best_move {
+            self.history.reward(&self.board, best_move, &failed, task.depth);
+        }
+        self.store(task.depth, best, bound, best_move);
+        best
+    }
+
+    /// Tries moves by falling priority, until one cuts off or the rest are not worth trying.
+    fn try_ranked_moves<const PRINCIPAL: bool>(&mut self, node: &mut Node, points: PointSet) {
+        let Task { depth, beta, .. } = node.task;
+        let mut moves = MoveList::new();
+        self.rank(points, node.danger, depth, &mut moves);
+        let most_moves = move_limit(depth) << i32::from(PRINCIPAL);
+        let widest_gap = GAP_BASE + GAP_PER_PLY * depth / PLY;
+        let mut top = None;
+        while let Some((mv, priority)) = take_best(&mut moves) {
+            // While every move loses, nothing is skipped, so that a loss is a proof.
+            let is_safe = node.best > -WON;
+            let gap = *top.get_or_insert(priority) - priority;
+            if is_safe && (node.count >= most_moves || gap > widest_gap) {
+                break;
+            }
+            if self.board.is_forbidden(mv, self.board.turn()) {
+                continue;
+            }
+            self.try_move::<PRINCIPAL>(node, mv, 0, gap);
+            if node.best >= beta || self.counter.has_ended() {
+                break;
+            }
+        }
+    }
+
+    /// `gap` is how far the move's priority lies below the highest.
+    #[inline]
+    fn try_move<const PRINCIPAL: bool>(
+        &mut self,
+        node: &mut Node,
+        mv: Move,
+        extension: i32,
+        gap: i32,
+    ) {
+        let Task { alpha, beta, expects_cut, .. } = node.task;
+        let depth = node.task.depth - PLY + extension;
+        let is_first = node.best == -INFINITE;
+        let reduction = if is_first { 0 } else { self.reduction::<PRINCIPAL>(node, mv, gap) };
+        let reduced = (depth - reduction).max(depth.min(PLY / 2));
+        let mut score = alpha + 1;
+        if reduced < depth {
+            score = self.after::<false>(mv, Task::probe(-alpha, reduced, true));
+        }
+        if score > alpha && !(PRINCIPAL && is_first) {
+            score = self.after::<false>(mv, Task::probe(-alpha, depth, !expects_cut));
+        }
+        if PRINCIPAL && score > alpha && (is_first || score < beta) {
+            score = self.after::<true>(mv, Task::new(-beta, -alpha, depth));
+        } else if PRINCIPAL {
+            self.forget_variation(self.board.ply() + 1);
+        }
+
+        node.best = node.best.max(score);
+        node.count += i32::from(node.best > -WON);
+        if score > alpha {
+            (node.task.alpha, node.best_move) = (score, Some(mv));
+            if PRINCIPAL {
+                self.extend_variation(mv);
+            }
+        } else if !node.failed.is_full() {
+            node.failed.push(mv);
+        }
+    }
+
+    #[inline]
+    fn reduction<const PRINCIPAL: bool>(&self, node: &Node, mv: Move, gap: i32) -> i32 {
+        let is_delaying =
+            node.danger != Danger::None && self.board.threat(mv, self.board.turn()) >= Threat::Four;
+        late_reduction(node.task.depth, node.count, gap)
+            + i32::from(node.task.expects_cut) * CUT_NODE_REDUCTION
+            + i32::from(is_delaying) * DELAYING_REDUCTION
+            - i32::from(PRINCIPAL) * PRINCIPAL_RELIEF
+    }
+
+    /// Extra depth for the table's move if no other comes near it, or as the error a score for
+    /// the node if another move cuts off as well.
+    fn singular_extension(&mut self, task: Task, known: Move, entry: &Entry) -> Result<i32, i32> {
+        let score = i32::from(entry.score);
+        let is_trusted = entry.bound != Bound::Upper
+            && i32::from(entry.depth) * TABLE_STEP >= task.depth - 3 * PLY;
+        if task.depth < SINGULAR_DEPTH || !is_trusted || is_decided(score) {
+            return Ok(0);
+        }
+        let bar = score - SINGULAR_MARGIN_PER_PLY * task.depth / PLY;
+        let others =
+            Task { excluded: Some(known), ..Task::probe(bar, task.depth / 2, task.expects_cut) };
+        match self.try_moves::<false>(others, None) {
+            second if second < bar => Ok(SINGULAR_EXTENSION),
+            _ if bar >= task.beta && task.beta > -WON => Err(bar),
+            _ => Ok(0),
+        }
+    }
+
+    fn extend_variation(&mut self, mv: Move) {
+        let ply = self.board.ply();
+        self.variations[ply] = self.variations[ply + 1].clone();
+        self.variations[ply].push(mv);
+    }
+
+    /// The table's entry, with forced results counted from the root.
+    #[inline]
+    fn probe(&self) -> Option<Entry> {
+        let entry = self.table.probe(self.board.key())?;
+        Some(Entry {
+            score: recount(entry.score.into(), -(self.board.ply() as i32)) as i16,
+            ..entry
+        })
+    }
+
+    #[inline]
+    fn store(&self, depth: i32, score: i32, bound: Bound, mv: Option<Move>) {
+        let ply = self.board.ply();
+        let entry = Entry {
+            score: recount(score, ply as i32) as i16,
+            eval: self.estimates[ply] as i16,
+            mv: mv.map_or(0, |mv| mv.index() as u16),
+            depth: table_depth(depth),
+            bound,
+        };
+        self.table.store(self.board.key(), entry);
+    }
+}
+
+#[inline]
+fn table_depth(depth: i32) -> u8 {
+    ((depth + TABLE_STEP - 1) / TABLE_STEP).clamp(0, u8::MAX.into()) as u8
+}
+
+/// Whether the entry answers the task. A forced result holds at any depth.
+#[inline]
+fn settles(entry: &Entry, task: Task) -> bool {
+    let (score, is_deep) = (i32::from(entry.score), entry.depth >= table_depth(task.depth));
+    if score >= task.beta {
+        entry.bound != Bound::Upper && (is_deep || score >= WON)
+    } else {
+        entry.bound != Bound::Lower && (is_deep || score <= -WON)
+    }
+}
+
+/// How many moves a node tries once it has one that does not lose.
+#[inline]
+pub fn move_limit(depth: i32) -> i32 {
+    (MOVES_BASE + (MOVES_PER_PLY + MOVES_PER_SQUARED_PLY * depth / PLY) * depth / PLY) / 16
+}
+
+/// The depth that a move loses for coming after `count` others and `gap` below the best.
+#[inline]
+pub fn late_reduction(depth: i32, count: i32, gap: i32) -> i32 {
+    /// Sixteen times the binary logarithm, straight between powers of two.
+    fn log(number: i32) -> i32 {
+        let whole = number.ilog2();
+        16 * (whole as i32 - 1) + ((16 * number) >> whole)
+    }
+    let plies = (log(depth.max(PLY)) - log(PLY)) * log(count + 1);
+    LATE_REDUCTION * plies / 256 + GAP_REDUCTION * gap / LOGIT_UNIT
+}

@@ -1,0 +1,21 @@
+//! Gomoku, renju and caro.
+//!
+//! This crate is internal and may change in any release. `trilude::gomoku` is its stable part.
+
+pub mod board;
+pub mod engine;
+mod moves;
+pub mod net;
+mod notation;
+pub mod openings;
+mod position;
+pub mod records;
+mod rules;
+pub mod svg;
+pub mod threats;
+
+pub use engine::Engine;
+pub use engine::{Swap2, win_rate};
+pub use moves::Move;
+pub use position::Position;
+pub use rules::{Rule, Rules};

@@ -1,0 +1,46 @@
+//! What the net sees of a position, listed for a trainer.
+
+use trilude_core::Side;
+
+use super::{Danger, Vocabulary, offset};
+use crate::Move;
+use crate::board::{Board, Direction, Threat};
+use crate::engine::tactics;
+
+/// An empty point as the net sees it.
+pub struct PointInput {
+    pub point: Move,
+    /// The words in each direction, the mover's first.
+    pub words: [[u16; 4]; 2],
+    /// If the search would try it as a move, how it lies from the last move and the one before.
+    pub offsets: Option<[usize; 2]>,
+}
+
+/// Lists the points that matter to the net, given Black's and White's vocabularies. `None` for a
+/// position that the search settles without asking the net.
+pub fn net_inputs(
+    board: &Board,
+    vocabularies: &[Vocabulary; 2],
+    inputs: &mut Vec<PointInput>,
+) -> Option<Danger> {
+    let threatens_five = |side: Side| board.has_at_least(side, Threat::Five);
+    if Side::BOTH.into_iter().any(threatens_five) || tactics::immediate_win(board).is_some() {
+        return None;
+    }
+    let (danger, candidates) = tactics::candidates(board);
+    inputs.clear();
+    for point in board.empties() {
+        let shapes =
+            Direction::ALL.map(|line| board.tables().shapes(board.lines().window(point, line)));
+        let words = [board.turn(), !board.turn()].map(|side| {
+            shapes.map(|shapes| vocabularies[side.index()].word(shapes[side.index()]) as u16)
+        });
+        let offsets = candidates
+            .contains(point)
+            .then(|| [1, 2].map(|plies| offset(point, board.move_ago(plies))));
+        if offsets.is_some() || words != [[0; 4]; 2] {
+            inputs.push(PointInput { point, words, offsets });
+        }
+    }
+    Some(danger)
+}

@@ -1,0 +1,3 @@
+//! Gomoku, renju and caro.
+
+pub use trilude_gomoku::{Engine, Move, Position, Rule, Rules};
