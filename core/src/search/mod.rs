@@ -1,8 +1,9 @@
 //! What the three searches share: limits and the clock, the stop signal, threads, the
-//! transposition table, and the shape of their answers.
+//! transposition table, tunable numbers, and the shape of their answers.
 
 mod analysis;
 mod budget;
+mod params;
 mod request;
 mod signals;
 pub mod table;
@@ -10,6 +11,7 @@ mod threads;
 
 pub use analysis::{Analysis, Line, Progress, Score};
 pub use budget::{Budget, NodeCounter};
+pub use params::{Param, Tunable};
 pub use request::{Clock, Limits, Request};
 pub use signals::Signals;
 pub use threads::{STACK_BYTES, run_threads};

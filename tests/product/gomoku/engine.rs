@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use trilude::gomoku::{Engine, Move, Position, Rule, Rules};
 use trilude::{Analysis, Engine as _, Game, Limits, Request, Score, Side, Signals};
+use trilude_core::search::{Param, Tunable};
 
 use super::{RULES, position};
 
@@ -170,4 +171,20 @@ fn full_strength_beats_a_beginner_with_either_colour() {
         assert_eq!(play_out(position(Rule::Freestyle, "h8i9"), &mut engines, 2000), Some(strong));
         engines.reverse();
     }
+}
+
+#[test]
+fn tuned_numbers_change_the_search_and_every_extreme_plays() {
+    let (start, request) = (position(Rule::Renju, MIDDLE_GAME), Request::new(Limits::nodes(5000)));
+    let tuned = |pick: fn(&Param) -> i32| {
+        let mut engine = Engine::default();
+        engine.tune(&Engine::PARAMS.iter().map(pick).collect::<Vec<_>>()).unwrap();
+        let lines = engine.analyse(&start, &request).lines;
+        assert_eq!(start.format_line(&lines[0].moves).len(), lines[0].moves.len());
+        lines
+    };
+    let usual = Engine::default().analyse(&start, &request).lines;
+    assert_eq!(tuned(|param| param.default), usual);
+    assert_ne!(tuned(|param| param.min), usual);
+    assert_ne!(tuned(|param| param.max), usual);
 }

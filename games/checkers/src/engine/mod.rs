@@ -19,7 +19,7 @@ use super::endgame::Tables;
 use super::eval::net::Net;
 use super::{Move, Position};
 use trilude_core::search::table::Table;
-use trilude_core::search::{Budget, run_threads};
+use trilude_core::search::{Budget, Param, Tunable, run_threads};
 use trilude_core::with;
 use trilude_core::{
     Analysis, Error, Game as _, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
@@ -173,6 +173,16 @@ impl Task<'_> {
 /// How many more moves are likely to need thought.
 fn moves_left(position: &Position) -> u32 {
     10 + position.board().piece_count() / 2
+}
+
+#[doc(hidden)]
+impl Tunable for Engine {
+    const PARAMS: &[Param] = Params::ALL;
+
+    fn tune(&mut self, values: &[i32]) -> Result<(), Error> {
+        self.params = Params::from_values(values)?;
+        Ok(())
+    }
 }
 
 impl trilude_core::Engine for Engine {

@@ -22,15 +22,16 @@ use super::threats::Donors;
 use super::{Move, Position, Rule};
 use level::Handicap;
 use ordering::History;
-use proving::Prospector;
+use proving::ProverCache;
 use root::Root;
 use search::Searcher;
 use trilude_core::search::table::Table;
-use trilude_core::search::{Budget, NodeCounter, run_threads};
+use trilude_core::search::{Budget, NodeCounter, Param, Tunable, run_threads};
 use trilude_core::with;
 use trilude_core::{
     Analysis, Error, Game, Limits, OptionSpec, OptionValue, Progress, Request, Signals,
 };
+use tuning::Params;
 
 /// Varies the weaker levels' moves and the swap2 opening.
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
@@ -45,14 +46,14 @@ const MOVES_LEFT: usize = 18;
 
 /// Plays gomoku, renju and caro, under the rules of the position that it is given.
 pub struct Engine {
-    team: Team,
-    prospector: Prospector,
+    team: SearchState,
+    prover: ProverCache,
     handicap: Option<Handicap>,
     seed: u64,
 }
 
 /// What the searching threads keep from move to move.
-struct Team {
+struct SearchState {
     table: Table,
     /// One for each thread.
     histories: Vec<History>,
@@ -60,26 +61,33 @@ struct Team {
     model: Option<Arc<Model>>,
     networks: [Option<Arc<Network>>; Rule::ALL.len()],
     uses_donors: bool,
+    params: Params,
 }
 
 /// Divides `Hash` between the table and the prover.
-fn allocate(mib: usize) -> Result<(Table, Prospector), Error> {
+fn allocate(mib: usize) -> Result<(Table, ProverCache), Error> {
     let proving = mib / PROVER_SHARE;
-    Ok((Table::new(mib - proving)?, Prospector::new(proving.max(1))))
+    Ok((Table::new(mib - proving)?, ProverCache::new(proving.max(1))))
 }
 
 impl Default for Engine {
     fn default() -> Self {
-        let (table, prospector) =
+        let (table, prover) =
             allocate(OptionSpec::DEFAULT_HASH_MIB).expect("the default table fits in memory");
         let histories = vec![History::default()];
-        let team =
-            Team { table, histories, model: None, networks: Default::default(), uses_donors: true };
-        Self { team, prospector, handicap: None, seed: 0 }
+        let team = SearchState {
+            table,
+            histories,
+            model: None,
+            networks: Default::default(),
+            uses_donors: true,
+            params: Params::default(),
+        };
+        Self { team, prover, handicap: None, seed: 0 }
     }
 }
 
-impl Team {
+impl SearchState {
     /// Starts a search: one searcher for each thread.
     fn searchers<'a>(&'a mut self, position: &Position, budget: &'a Budget) -> Vec<Searcher<'a>> {
         let rule = position.rules().rule;
@@ -93,7 +101,8 @@ impl Team {
             let board = Board::new(position);
             let net = Accumulator::new(network.clone(), &board);
             let counter = NodeCounter::new(budget, NODES_PER_CLOCK_CHECK);
-            let mut searcher = Searcher::new(board, net, &self.table, history, counter);
+            let mut searcher =
+                Searcher::new(board, net, &self.table, history, counter, self.params);
             searcher.donors = self.uses_donors.then(Donors::new);
             searcher
         };
@@ -128,14 +137,14 @@ impl Engine {
         let limits = started(&request.limits);
         let budget = Budget::new(&limits, signals, MOVES_LEFT.min(legal.len().div_ceil(2)) as u32);
         let may_prove = self.team.uses_donors && request.lines <= 1;
-        let mut prospect = may_prove.then(|| self.prospector.begin(position, limits, signals));
+        let mut attempt = may_prove.then(|| self.prover.begin(position, limits, signals));
         let mut searchers = self.team.searchers(position, &budget);
         let start = Root::new(&mut searchers[0], &legal, request);
         let mut root = start.clone();
         let lead = |searcher: &mut Searcher| {
             root.deepen(searcher, &budget, 1, limits.is_timed(), &mut |root, searcher| {
-                if let Some(prospect) = &mut prospect {
-                    prospect.advance(root, &budget);
+                if let Some(attempt) = &mut attempt {
+                    attempt.advance(root, &budget, &searcher.params);
                 }
                 progress(Progress::Iteration(&root.analysis(searcher, &budget)));
             });
@@ -150,6 +159,16 @@ impl Engine {
     }
 }
 
+#[doc(hidden)]
+impl Tunable for Engine {
+    const PARAMS: &[Param] = Params::ALL;
+
+    fn tune(&mut self, values: &[i32]) -> Result<(), Error> {
+        self.team.params = Params::from_values(values)?;
+        Ok(())
+    }
+}
+
 impl trilude_core::Engine for Engine {
     type Game = Position;
 
@@ -160,7 +179,7 @@ impl trilude_core::Engine for Engine {
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
         match (name, value) {
             ("Hash", OptionValue::Number(mib)) => {
-                (self.team.table, self.prospector) = allocate(mib as usize)?
+                (self.team.table, self.prover) = allocate(mib as usize)?
             }
             ("Threads", OptionValue::Number(threads)) => {
                 self.team.histories.resize_with(threads as usize, History::default);
@@ -175,7 +194,7 @@ impl trilude_core::Engine for Engine {
 
     fn new_game(&mut self) {
         self.team.table.clear();
-        self.prospector.clear();
+        self.prover.clear();
         self.team.histories.fill_with(History::default);
     }
 

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::search::MAX_PLY;
-use super::tuning::*;
+use super::tuning::{PLY, Params};
 use crate::board::{Board, CELLS};
 use crate::threats::codes::*;
 use crate::threats::{Depth, Donors};
@@ -25,12 +25,12 @@ pub fn take_best(moves: &mut MoveList) -> Option<(Move, i32)> {
 }
 
 /// Raises the moves that start a chain of donors leading to a fork.
-pub fn favour_chains(donors: &mut Donors, board: &Board, moves: &mut MoveList) {
+pub fn favour_chains(donors: &mut Donors, board: &Board, params: &Params, moves: &mut MoveList) {
     donors.analyse(board.lines(), board.rules(), board.turn(), Depth::QUICK);
     for (mv, priority) in moves {
         *priority += match donors.code(*mv) {
-            DELAY_BY_THREE | DELAY_BY_FOUR => DELAY_BONUS,
-            DILAY_BY_THREE | TWO_DILAYS | DILAY_BY_FOUR => DILAY_BONUS,
+            DELAY_BY_THREE | DELAY_BY_FOUR => params.delay_bonus,
+            DILAY_BY_THREE | TWO_DILAYS | DILAY_BY_FOUR => params.dilay_bonus,
             _ => 0,
         };
     }
@@ -60,22 +60,29 @@ impl History {
     }
 
     #[inline]
-    pub fn adjust(&self, board: &Board, moves: &mut MoveList) {
+    pub fn adjust(&self, board: &Board, params: &Params, moves: &mut MoveList) {
         let side = board.turn().index();
         let killer = self.killers[board.ply()];
         let counter = self.counters[side][board.move_ago(1).index()];
         for (mv, priority) in moves {
-            *priority += ((i32::from(self.records[side][mv.index()]) * HISTORY_WEIGHT)
+            *priority += ((i32::from(self.records[side][mv.index()]) * params.history_weight)
                 >> HISTORY_LIMIT.ilog2())
-                + i32::from(*mv == killer) * KILLER_BONUS
-                + i32::from(*mv == counter) * COUNTER_BONUS;
+                + i32::from(*mv == killer) * params.killer_bonus
+                + i32::from(*mv == counter) * params.counter_bonus;
         }
     }
 
     /// Notes that `best` cut off after the moves in `failed` had not.
-    pub fn reward(&mut self, board: &Board, best: Move, failed: &[Move], depth: i32) {
+    pub fn reward(
+        &mut self,
+        board: &Board,
+        params: &Params,
+        best: Move,
+        failed: &[Move],
+        depth: i32,
+    ) {
         let side = board.turn().index();
-        let bonus = (depth * HISTORY_PER_PLY / PLY).min(HISTORY_LIMIT / 4);
+        let bonus = (depth * params.history_per_ply / PLY).min(HISTORY_LIMIT / 4);
         let mut nudge = |mv: Move, change: i32| {
             let record = &mut self.records[side][mv.index()];
             *record += (change - i32::from(*record) * bonus / HISTORY_LIMIT) as i16;

@@ -2,7 +2,7 @@
 
 use super::root::Root;
 use super::score::is_decided;
-use super::tuning::{NODES_PER_PROVER_NODE, PROVER_SCORE};
+use super::tuning::Params;
 use crate::Position;
 use crate::threats::{Kind, Prover, Verdict};
 use trilude_core::search::Budget;
@@ -13,7 +13,7 @@ use trilude_core::{Limits, Signals};
 const LEAST_NODES: u64 = 200;
 
 /// The prover, as the engine keeps it from move to move.
-pub struct Prospector {
+pub struct ProverCache {
     mib: usize,
     /// Made when it is first needed.
     prover: Option<Prover>,
@@ -22,8 +22,8 @@ pub struct Prospector {
 }
 
 /// The prover's part in one search.
-pub struct Prospect<'a> {
-    owner: &'a mut Prospector,
+pub struct ProofAttempt<'a> {
+    cache: &'a mut ProverCache,
     position: &'a Position,
     limits: Limits,
     signals: &'a Signals,
@@ -32,7 +32,7 @@ pub struct Prospect<'a> {
     nodes_seen: Option<u64>,
 }
 
-impl Prospector {
+impl ProverCache {
     pub fn new(mib: usize) -> Self {
         Self { mib, prover: None, has_proved: false }
     }
@@ -47,21 +47,21 @@ impl Prospector {
         position: &'a Position,
         limits: Limits,
         signals: &'a Signals,
-    ) -> Prospect<'a> {
+    ) -> ProofAttempt<'a> {
         let follows_proof = std::mem::take(&mut self.has_proved);
-        Prospect { owner: self, position, limits, signals, follows_proof, nodes_seen: Some(0) }
+        ProofAttempt { cache: self, position, limits, signals, follows_proof, nodes_seen: Some(0) }
     }
 }
 
-impl Prospect<'_> {
+impl ProofAttempt<'_> {
     /// Runs the prover for its share of the nodes, if a win looks likely, and hands one to `root`.
-    pub fn advance(&mut self, root: &mut Root, budget: &Budget) {
-        let is_likely = self.follows_proof || root.score() >= PROVER_SCORE;
+    pub fn advance(&mut self, root: &mut Root, budget: &Budget, params: &Params) {
+        let is_likely = self.follows_proof || root.score() >= params.prover_score;
         let Some(seen) = self.nodes_seen.filter(|_| is_likely && !is_decided(root.score())) else {
             return;
         };
         let left = self.limits.nodes.map_or(u64::MAX, |limit| limit.saturating_sub(budget.nodes()));
-        let share = ((budget.nodes() - seen) / NODES_PER_PROVER_NODE as u64).min(left);
+        let share = ((budget.nodes() - seen) / params.nodes_per_prover_node as u64).min(left);
         if share < LEAST_NODES {
             return;
         }
@@ -70,13 +70,13 @@ impl Prospect<'_> {
             self.signals,
             super::MOVES_LEFT as u32,
         );
-        let prover = self.owner.prover.get_or_insert_with(|| Prover::new(self.owner.mib));
+        let prover = self.cache.prover.get_or_insert_with(|| Prover::new(self.cache.mib));
         let verdict = prover.solve(self.position, Kind::Vct, &mut Prover::counter(&own));
         budget.spend(own.nodes());
         self.nodes_seen = (verdict == Verdict::Unknown).then(|| budget.nodes());
         if let Verdict::Win(line) = verdict {
             root.adopt(line);
-            self.owner.has_proved = true;
+            self.cache.has_proved = true;
         }
     }
 }

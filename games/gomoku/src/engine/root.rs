@@ -4,9 +4,9 @@ use std::cmp::Reverse;
 
 use super::ordering::MoveList;
 use super::score::{INFINITE, WON, is_decided, publish, win_in};
-use super::search::{Searcher, Task, late_reduction, move_limit};
+use super::search::{Searcher, Task};
 use super::tactics;
-use super::tuning::{ASPIRATION, PLY, ROOT_RELIEF};
+use super::tuning::PLY;
 use crate::board::{Board, PointSet, Threat};
 use crate::net::Danger;
 use crate::{Move, Rule};
@@ -179,7 +179,7 @@ impl Root {
     fn aspire(&mut self, searcher: &mut Searcher, first: usize, depth: u32) {
         let guess = self.moves[first].score;
         let is_steady = depth >= ASPIRATION_DEPTH && !is_decided(guess);
-        let mut margin = if is_steady { ASPIRATION } else { 2 * INFINITE };
+        let mut margin = if is_steady { searcher.params.aspiration } else { 2 * INFINITE };
         let (mut alpha, mut beta) = (guess - margin, guess + margin);
         loop {
             let task = Task::new(alpha.max(-INFINITE), beta.min(INFINITE), depth as i32 * PLY);
@@ -199,7 +199,7 @@ impl Root {
     fn try_moves(&mut self, searcher: &mut Searcher, first: usize, mut task: Task) -> i32 {
         let (mut best, mut count) = (-INFINITE, 0);
         for at in first..self.moves.len() {
-            if count >= ROOT_BREADTH * move_limit(task.depth) || best >= task.beta {
+            if count >= ROOT_BREADTH * searcher.params.move_limit(task.depth) || best >= task.beta {
                 break;
             }
             let is_first = at == first;
@@ -257,7 +257,8 @@ impl RootMove {
             return win_in(1);
         }
         if let Some(count) = count {
-            let reduction = late_reduction(task.depth, count, self.gap) - ROOT_RELIEF;
+            let params = &searcher.params;
+            let reduction = params.late_reduction(task.depth, count, self.gap) - params.root_relief;
             let reduced = (depth - reduction).clamp(depth.min(PLY), depth);
             for depth in [reduced, depth].into_iter().skip(usize::from(reduced == depth)) {
                 let score = searcher.after::<false>(mv, Task::probe(-task.alpha, depth, true));

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::ordering::{History, MoveList, favour_chains, take_best};
 use super::score::{INFINITE, MAX_ESTIMATE, WON, is_decided, recount, win_in};
 use super::tactics::{self, FourSearch};
-use super::tuning::*;
+use super::tuning::{PLY, Params};
 use crate::Move;
 use crate::board::{Board, PointSet, Threat};
 use crate::net::{Accumulator, Danger, LOGIT_UNIT};
@@ -58,6 +58,7 @@ pub struct Searcher<'a> {
     pub deepest: usize,
     /// Without it, the net and the history alone order the moves.
     pub donors: Option<Donors>,
+    pub params: Params,
     net: Accumulator,
     table: &'a Table,
     history: &'a mut History,
@@ -74,6 +75,7 @@ impl<'a> Searcher<'a> {
         table: &'a Table,
         history: &'a mut History,
         counter: NodeCounter<'a>,
+        params: Params,
     ) -> Self {
         let estimates = [net.evaluate(&board); _];
         let variations = vec![ArrayVec::new(); MAX_PLY + 1];
@@ -82,6 +84,7 @@ impl<'a> Searcher<'a> {
             counter,
             deepest: 0,
             donors: None,
+            params,
             net,
             table,
             history,
@@ -104,11 +107,13 @@ impl<'a> Searcher<'a> {
     pub fn rank(&mut self, points: PointSet, danger: Danger, depth: i32, moves: &mut MoveList) {
         points.into_iter().for_each(|point| moves.push((point, 0)));
         self.net.rank(&self.board, danger, moves);
-        self.history.adjust(&self.board, moves);
-        if let Some(donors) =
-            self.donors.as_mut().filter(|_| depth >= DONOR_DEPTH && danger == Danger::None)
+        self.history.adjust(&self.board, &self.params, moves);
+        if let Some(donors) = self
+            .donors
+            .as_mut()
+            .filter(|_| depth >= self.params.donor_depth && danger == Danger::None)
         {
-            favour_chains(donors, &self.board, moves);
+            favour_chains(donors, &self.board, &self.params, moves);
         }
     }
 
@@ -149,7 +154,7 @@ impl<'a> Searcher<'a> {
         }
 
         let entry = self.probe();
-        if let Some(entry) = entry.filter(|entry| !PRINCIPAL && settles(entry, task)) {
+        if let Some(entry) = entry.filter(|entry| !PRINCIPAL && cuts_off(entry, task)) {
             return entry.score.into();
         }
         let estimate = match entry {
@@ -160,8 +165,8 @@ impl<'a> Searcher<'a> {
         if let Some(score) = self.without_moves::<PRINCIPAL>(task, entry) {
             return score;
         }
-        if entry.is_none_or(|entry| entry.mv == 0) && task.depth >= UNKNOWN_NODE_DEPTH {
-            task.depth -= UNKNOWN_NODE_REDUCTION;
+        if entry.is_none_or(|entry| entry.mv == 0) && task.depth >= self.params.unknown_node_depth {
+            task.depth -= self.params.unknown_node_reduction;
         }
         self.try_moves::<PRINCIPAL>(task, entry)
     }
@@ -170,7 +175,7 @@ impl<'a> Searcher<'a> {
     fn block<const PRINCIPAL: bool>(&mut self, task: Task) -> i32 {
         let ply = self.board.ply();
         self.estimates[ply] = -self.estimates[ply.saturating_sub(1)];
-        let depth = task.depth + if task.depth > 0 { BLOCK_EXTENSION } else { 0 };
+        let depth = task.depth + if task.depth > 0 { self.params.block_extension } else { 0 };
         let mut best = -win_in(ply + 2);
         for block in tactics::legal_blocks(&self.board) {
             let reply = Task::new(-task.beta, -task.alpha.max(best), depth);
@@ -198,8 +203,9 @@ impl<'a> Searcher<'a> {
         let guess = entry.map_or(estimate, |entry| entry.refine(estimate));
         let in_danger = self.board.has_at_least(!self.board.turn(), Threat::OpenFour);
         let improving = ply >= 2 && estimate > self.estimates[ply - 2];
-        let margin = FUTILITY_PER_PLY * (depth - i32::from(improving) * PLY / 2).max(0) / PLY
-            + i32::from(in_danger) * FUTILITY_IN_DANGER;
+        let margin = self.params.futility_per_ply * (depth - i32::from(improving) * PLY / 2).max(0)
+            / PLY
+            + i32::from(in_danger) * self.params.futility_in_danger;
         let is_futile = !PRINCIPAL && beta > -WON && guess - margin >= beta;
         if is_futile || depth <= 0 && guess >= beta {
             if entry.is_none() {
@@ -215,8 +221,8 @@ impl<'a> Searcher<'a> {
             return Some(win_in(ply + plies));
         }
         let is_hopeless = !PRINCIPAL
-            && depth <= RAZOR_DEPTH
-            && guess + RAZOR_BASE + RAZOR_PER_PLY * depth / PLY < alpha;
+            && depth <= self.params.razor_depth
+            && guess + self.params.razor_base + self.params.razor_per_ply * depth / PLY < alpha;
         if depth <= 0 || is_hopeless {
             if fours_are_untried && !is_decided(guess) {
                 self.store(0, estimate, Bound::Exact, None);
@@ -225,8 +231,9 @@ impl<'a> Searcher<'a> {
         }
 
         let may_pass = !PRINCIPAL && !in_danger && !self.board.move_ago(1).is_pass();
-        if may_pass && depth >= NULL_MOVE_DEPTH && guess >= beta && !is_decided(beta) {
-            let reply = Task::probe(1 - beta, depth * 3 / 4 - NULL_MOVE_REDUCTION, false);
+        if may_pass && depth >= self.params.null_move_depth && guess >= beta && !is_decided(beta) {
+            let reply =
+                Task::probe(1 - beta, depth * 3 / 4 - self.params.null_move_reduction, false);
             return (self.after::<false>(Move::PASS, reply) >= beta).then_some(beta);
         }
         None
@@ -234,9 +241,9 @@ impl<'a> Searcher<'a> {
 
     #[inline]
     fn win_by_fours(&mut self) -> Option<(Move, usize)> {
-        let mut fours = FourSearch { fuel: FOURS_PER_NODE as u32 };
+        let mut fours = FourSearch { fuel: self.params.fours_per_node as u32 };
         let win = fours.run(&mut self.board);
-        for _ in fours.fuel..FOURS_PER_NODE as u32 {
+        for _ in fours.fuel..self.params.fours_per_node as u32 {
             self.counter.tick();
         }
         win
@@ -289,7 +296,7 @@ impl<'a> Searcher<'a> {
             None => Bound::Upper,
         };
         if let Some(best_move) = best_move {
-            self.history.reward(&self.board, best_move, &failed, task.depth);
+            self.history.reward(&self.board, &self.params, best_move, &failed, task.depth);
         }
         self.store(task.depth, best, bound, best_move);
         best
@@ -300,8 +307,8 @@ impl<'a> Searcher<'a> {
         let Task { depth, beta, .. } = node.task;
         let mut moves = MoveList::new();
         self.rank(points, node.danger, depth, &mut moves);
-        let most_moves = move_limit(depth) << i32::from(PRINCIPAL);
-        let widest_gap = GAP_BASE + GAP_PER_PLY * depth / PLY;
+        let most_moves = self.params.move_limit(depth) << i32::from(PRINCIPAL);
+        let widest_gap = self.params.gap_base + self.params.gap_per_ply * depth / PLY;
         let mut top = None;
         while let Some((mv, priority)) = take_best(&mut moves) {
             // While every move loses, nothing is skipped, so that a loss is a proof.
@@ -363,10 +370,10 @@ impl<'a> Searcher<'a> {
     fn reduction<const PRINCIPAL: bool>(&self, node: &Node, mv: Move, gap: i32) -> i32 {
         let is_delaying =
             node.danger != Danger::None && self.board.threat(mv, self.board.turn()) >= Threat::Four;
-        late_reduction(node.task.depth, node.count, gap)
-            + i32::from(node.task.expects_cut) * CUT_NODE_REDUCTION
-            + i32::from(is_delaying) * DELAYING_REDUCTION
-            - i32::from(PRINCIPAL) * PRINCIPAL_RELIEF
+        self.params.late_reduction(node.task.depth, node.count, gap)
+            + i32::from(node.task.expects_cut) * self.params.cut_node_reduction
+            + i32::from(is_delaying) * self.params.delaying_reduction
+            - i32::from(PRINCIPAL) * self.params.principal_relief
     }
 
     /// Extra depth for the table's move if no other comes near it, or as the error a score for
@@ -375,14 +382,14 @@ impl<'a> Searcher<'a> {
         let score = i32::from(entry.score);
         let is_trusted = entry.bound != Bound::Upper
             && i32::from(entry.depth) * TABLE_STEP >= task.depth - 3 * PLY;
-        if task.depth < SINGULAR_DEPTH || !is_trusted || is_decided(score) {
+        if task.depth < self.params.singular_depth || !is_trusted || is_decided(score) {
             return Ok(0);
         }
-        let bar = score - SINGULAR_MARGIN_PER_PLY * task.depth / PLY;
+        let bar = score - self.params.singular_margin_per_ply * task.depth / PLY;
         let others =
             Task { excluded: Some(known), ..Task::probe(bar, task.depth / 2, task.expects_cut) };
         match self.try_moves::<false>(others, None) {
-            second if second < bar => Ok(SINGULAR_EXTENSION),
+            second if second < bar => Ok(self.params.singular_extension),
             _ if bar >= task.beta && task.beta > -WON => Err(bar),
             _ => Ok(0),
         }
@@ -425,7 +432,7 @@ fn table_depth(depth: i32) -> u8 {
 
 /// Whether the entry answers the task. A forced result holds at any depth.
 #[inline]
-fn settles(entry: &Entry, task: Task) -> bool {
+fn cuts_off(entry: &Entry, task: Task) -> bool {
     let (score, is_deep) = (i32::from(entry.score), entry.depth >= table_depth(task.depth));
     if score >= task.beta {
         entry.bound != Bound::Upper && (is_deep || score >= WON)
@@ -434,20 +441,24 @@ fn settles(entry: &Entry, task: Task) -> bool {
     }
 }
 
-/// How many moves a node tries once it has one that does not lose.
-#[inline]
-pub fn move_limit(depth: i32) -> i32 {
-    (MOVES_BASE + (MOVES_PER_PLY + MOVES_PER_SQUARED_PLY * depth / PLY) * depth / PLY) / 16
-}
-
-/// The depth that a move loses for coming after `count` others and `gap` below the best.
-#[inline]
-pub fn late_reduction(depth: i32, count: i32, gap: i32) -> i32 {
-    /// Sixteen times the binary logarithm, straight between powers of two.
-    fn log(number: i32) -> i32 {
-        let whole = number.ilog2();
-        16 * (whole as i32 - 1) + ((16 * number) >> whole)
+impl Params {
+    /// How many moves a node tries once it has one that does not lose.
+    #[inline]
+    pub fn move_limit(&self, depth: i32) -> i32 {
+        (self.moves_base
+            + (self.moves_per_ply + self.moves_per_squared_ply * depth / PLY) * depth / PLY)
+            / 16
     }
-    let plies = (log(depth.max(PLY)) - log(PLY)) * log(count + 1);
-    LATE_REDUCTION * plies / 256 + GAP_REDUCTION * gap / LOGIT_UNIT
+
+    /// The depth that a move loses for coming after `count` others and `gap` below the best.
+    #[inline]
+    pub fn late_reduction(&self, depth: i32, count: i32, gap: i32) -> i32 {
+        /// Sixteen times the binary logarithm, straight between powers of two.
+        fn log(number: i32) -> i32 {
+            let whole = number.ilog2();
+            16 * (whole as i32 - 1) + ((16 * number) >> whole)
+        }
+        let plies = (log(depth.max(PLY)) - log(PLY)) * log(count + 1);
+        self.late_reduction * plies / 256 + self.gap_reduction * gap / LOGIT_UNIT
+    }
 }
