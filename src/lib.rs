@@ -28,6 +28,7 @@ pub mod backgammon;
 pub mod checkers;
 mod cli;
 mod frontend;
+mod games;
 pub mod gomoku;
 mod review;
 mod wire;

@@ -10,7 +10,9 @@ pub mod folders;
 pub mod game;
 pub mod job;
 mod options;
+mod plugin;
 pub mod record;
+pub mod rules;
 pub mod sealed;
 pub mod search;
 pub mod stats;
@@ -19,6 +21,7 @@ pub mod text;
 pub use error::Error;
 pub use game::{Engine, Game, Outcome, Side};
 pub use options::{OptionKind, OptionSpec, OptionValue};
+pub use plugin::Plugin;
 pub use search::{Analysis, Clock, Limits, Line, Progress, Request, Score, Signals};
 
 /// Struct update syntax for the public types, which are non-exhaustive so that they can grow.

@@ -32,7 +32,7 @@ impl Adjudication {
         ensure!(self.win_score != Some(0), "a winning score is above 0");
         let is_used = self.win_score.or(self.draw_score).is_some() || self.max_plies.is_some();
         ensure!(
-            !is_used || !matches!(terms, Terms::Backgammon { .. }),
+            !is_used || !matches!(terms, Terms::Backgammon(_)),
             "backgammon games are played out: they have no draws, and gammons are at stake"
         );
         Ok(())

@@ -7,11 +7,12 @@ use serde::Serialize;
 
 use super::clock::Clock;
 use super::fault::{Fault, Offence, quote};
-use super::games::{Contest, for_game};
+use super::games::Contest;
 use super::history::History;
 use super::players::Turn;
 use super::seat::Seat;
 use super::{Entrant, Terms, Venue, openings};
+use crate::games::with_game;
 use trilude_core::job::derive_seed;
 
 /// How many of the engine's decisions are tried in one game against random moves.
@@ -34,11 +35,11 @@ pub struct Finding {
 /// Runs the checks, starting the engine anew after each that it fails.
 pub fn check(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Result<Vec<Finding>> {
     entrant.validate(terms)?;
-    for_game!(terms, check_game(entrant, terms, venue))
+    with_game!(terms.name(), G => check_game::<G>(entrant, terms, venue))
 }
 
 fn check_game<G: Contest>(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Result<Vec<Finding>> {
-    let rules = G::rules(terms)?;
+    let rules = terms.rules::<G>()?;
     let start = History::new(G::start(&rules));
     let mut exam = Exam { entrant, terms, venue, seat: None, findings: Vec::new() };
     let has_started = exam.set("starts and gets ready for a game", |seat| {
@@ -48,7 +49,7 @@ fn check_game<G: Contest>(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Re
     if !has_started {
         return Ok(exam.findings);
     }
-    let is_cubeful = matches!(terms, Terms::Backgammon { cubeless: false, .. });
+    let is_cubeful = matches!(terms, Terms::Backgammon(rules) if !rules.cubeless);
     for &(check, line) in G::TRIALS.iter().chain(CUBE_TRIALS.iter().filter(|_| is_cubeful)) {
         let mut history = openings::read_line::<G>(line, &rules)?;
         exam.set(check, |seat| {

@@ -1,83 +1,13 @@
 //! Everything that decides an event's results. An event resumes only if none of it has changed.
 
-use std::fmt;
-
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Adjudication, Entrant, Sprt};
-use crate::Game;
-use trilude_backgammon as backgammon;
-use trilude_checkers as checkers;
-use trilude_gomoku as gomoku;
+use super::{Adjudication, Entrant, Sprt, Terms};
 
 const MAX_ENTRANTS: usize = 256;
 /// For each two engines that meet.
 const MAX_GAMES: u64 = 1_000_000_000;
-
-/// The game and its rules.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "game", rename_all = "lowercase")]
-pub enum Terms {
-    Checkers,
-    Gomoku {
-        rule: String,
-        size: u8,
-        swap2: bool,
-    },
-    /// `match_length` is 0 for money play.
-    Backgammon {
-        match_length: u32,
-        cubeless: bool,
-        jacoby: bool,
-        beavers: bool,
-    },
-}
-
-impl Terms {
-    pub fn game(&self) -> &'static str {
-        match self {
-            Self::Checkers => checkers::Position::NAME,
-            Self::Gomoku { .. } => gomoku::Position::NAME,
-            Self::Backgammon { .. } => backgammon::Position::NAME,
-        }
-    }
-
-    pub fn is_swap2(&self) -> bool {
-        matches!(self, Self::Gomoku { swap2: true, .. })
-    }
-
-    /// Whether games count by their points, rather than one each.
-    pub fn is_money(&self) -> bool {
-        matches!(self, Self::Backgammon { match_length: 0, .. })
-    }
-
-    /// Whether each of the event's "games" is a backgammon match.
-    pub fn is_match(&self) -> bool {
-        matches!(self, Self::Backgammon { match_length: 1.., .. })
-    }
-}
-
-impl fmt::Display for Terms {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.game())?;
-        let extras = match *self {
-            Self::Checkers => vec![],
-            Self::Gomoku { ref rule, size, swap2 } => {
-                write!(f, ", {rule}, {size}x{size}")?;
-                vec![(swap2, "swap2")]
-            }
-            Self::Backgammon { match_length, cubeless, jacoby, beavers } => {
-                match match_length {
-                    0 => f.write_str(", money play")?,
-                    points => write!(f, ", {points}-point matches")?,
-                }
-                vec![(cubeless, "cubeless"), (jacoby, "Jacoby rule"), (beavers, "beavers")]
-            }
-        };
-        extras.iter().filter(|(is_on, _)| *is_on).try_for_each(|(_, name)| write!(f, ", {name}"))
-    }
-}
 
 /// Who meets whom. With two engines both are a plain match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::games::{Archive, Contest, Entry, for_game};
+use super::games::{Archive, Contest, Entry};
 use super::journal::{Journal, Manifest, Results};
 use super::result::{GameResult, Played};
 use super::schedule::{self, Fixture};
-use super::{Standings, Terms, report};
+use super::{Standings, report};
+use crate::games::with_game;
 use trilude_core::job::{Shard, write_atomically};
 use trilude_core::record::{Record, stated};
 
@@ -32,7 +33,7 @@ impl<G: Contest> Ledger<G> {
         let mut ledger = Self {
             standings: Standings::new(manifest.event.clone(), shard),
             due: due.peekable(),
-            rules: G::rules(&manifest.event.terms)?,
+            rules: manifest.event.terms.rules::<G>()?,
             archive: G::Archive::default(),
             dir: dir.map(Path::to_owned),
             journal: None,
@@ -120,7 +121,7 @@ pub fn merge(dirs: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
         shards.push((shard, Results::open(dir)?));
     }
     let manifest = whole.context("there are no shards to merge")?;
-    for_game!(manifest.event.terms, merge_shards(&manifest, &mut shards, out))
+    with_game!(manifest.event.terms.name(), G => merge_shards::<G>(&manifest, &mut shards, out))
 }
 
 fn merge_shards<G: Contest>(

@@ -11,7 +11,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 use parking_lot::Mutex;
 
 use super::fault::Fault;
-use super::games::{Contest, Oracle, for_game};
+use super::games::{Contest, Oracle};
 use super::history::{History, Script};
 use super::journal::Manifest;
 use super::ledger::Ledger;
@@ -19,6 +19,7 @@ use super::referee::Referee;
 use super::result::GameResult;
 use super::schedule::{self, Fixture};
 use super::{Event, Standings, Terms, Venue, openings};
+use crate::games::with_game;
 use trilude_core::job::Shard;
 
 /// An event, and how it is run here.
@@ -43,12 +44,12 @@ type Listener<'a> = &'a mut dyn FnMut(News) -> Result<()>;
 /// Plays until the schedule ends, the sequential test decides, or the venue says stop.
 pub fn run(plan: &Plan, venue: &Venue, listener: Listener) -> Result<Standings> {
     plan.event.validate()?;
-    for_game!(plan.event.terms, run_game(plan, venue, listener))
+    with_game!(plan.event.terms.name(), G => run_game::<G>(plan, venue, listener))
 }
 
 fn run_game<G: Contest>(plan: &Plan, venue: &Venue, listener: Listener) -> Result<Standings> {
     let Plan { event, shard, .. } = plan;
-    let rules = G::rules(&event.terms)?;
+    let rules = event.terms.rules::<G>()?;
     let openings = openings::load::<G>(event, plan.openings.as_deref(), &rules)?;
     if let Some(warning) = repetition_warning(event, openings.len()) {
         listener(News::Warning(warning))?;
@@ -96,7 +97,7 @@ fn manifest(plan: &Plan, openings: &[Script], venue: &Venue) -> Result<Manifest>
 
 /// Without a clock or dice, engines that meet an opening again tend to play the same game again.
 fn repetition_warning(event: &Event, openings: usize) -> Option<String> {
-    let varies = matches!(event.terms, Terms::Backgammon { .. })
+    let varies = matches!(event.terms, Terms::Backgammon(_))
         || event.engines.iter().any(|entrant| entrant.limits.is_timed());
     let distinct = 2 * openings as u64;
     (!varies && event.games > distinct).then(|| {

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
-use crate::frontend::GameName;
+use crate::games::GameName;
 use crate::{Analysis, Engine, Game, Limits, Request};
 use trilude_backgammon as backgammon;
 use trilude_checkers as checkers;

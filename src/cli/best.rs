@@ -4,8 +4,10 @@ use std::fmt::Write;
 
 use anyhow::Result;
 use serde_json::{Value, json};
+use trilude_core::Plugin;
 
-use super::games::{Variant, picture};
+use super::describe::picture;
+use super::rules::RuleArgs;
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
 use crate::{Analysis, Engine, Game, Line, Request, Score};
@@ -17,7 +19,7 @@ use trilude_core::with;
   trilude checkers best startpos --time 500ms
   trilude gomoku best h8i9j10 --rule renju --top 3
   trilude backgammon best 43D-65R-55 --top all")]
-pub struct Args<V: Variant> {
+pub struct Args<G: Plugin> {
     /// A position, `startpos`, or `-` to read one a line from stdin
     #[arg(allow_hyphen_values = true)]
     position: String,
@@ -25,7 +27,7 @@ pub struct Args<V: Variant> {
     #[arg(long, value_name = "N", default_value = "1", value_parser = parse_top)]
     top: usize,
     #[command(flatten)]
-    variant: V,
+    rules: RuleArgs<G>,
     #[command(flatten)]
     thinking: Thinking,
 }
@@ -38,16 +40,19 @@ fn parse_top(text: &str) -> Result<usize, String> {
     }
 }
 
-pub fn run<V: Variant>(args: Args<V>, globals: &Globals) -> Result<()> {
-    let mut engine: V::Engine = args.thinking.engine(globals)?;
+/// Adds a game's own findings to the answer.
+pub type Extra<G> = fn(&<G as Plugin>::Engine, &G, &Analysis<<G as Game>::Move>, &mut Answer);
+
+pub fn run<G: Plugin>(args: Args<G>, globals: &Globals, extra: Extra<G>) -> Result<()> {
+    let mut engine: G::Engine = args.thinking.engine(globals)?;
     let request = with!(Request::new(args.thinking.limits()), lines = args.top);
     globals.answer(&args.position, |text| {
-        let position = args.variant.position(text)?;
+        let position = args.rules.position(text)?;
         engine.new_game();
         let analysis = think(&mut engine, &position, &request);
         let mut answer =
             Answer { text: describe(&position, &analysis)?, json: to_json(&position, &analysis) };
-        V::extend_best(&engine, &position, &analysis, &mut answer);
+        extra(&engine, &position, &analysis, &mut answer);
         Ok(answer)
     })
 }

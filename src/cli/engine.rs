@@ -6,7 +6,8 @@ use anyhow::Result;
 
 use super::thinking::Thinking;
 use super::{Globals, Usage};
-use crate::frontend::{self, GameName, Protocol};
+use crate::frontend::{self, Protocol};
+use crate::games::GameName;
 
 /// Answer a GUI or a referee; this is also what plain `trilude` does
 #[derive(clap::Args)]

@@ -7,12 +7,14 @@ mod bench;
 mod best;
 mod checkers;
 mod cluster;
+mod describe;
 mod engine;
 mod games;
 mod gomoku;
 mod moves;
 mod play;
 mod review;
+mod rules;
 mod show;
 mod thinking;
 mod values;
@@ -23,7 +25,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use crate::frontend::{self, GameName, Protocol};
+use crate::frontend::{self, Protocol};
+use crate::games::GameName;
 use answer::{Answer, Globals};
 
 const EXAMPLES: &str =

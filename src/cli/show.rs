@@ -4,18 +4,20 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use serde_json::json;
+use trilude_core::Plugin;
 
-use super::games::{PositionOf, Variant, picture};
+use super::describe::picture;
+use super::rules::RuleArgs;
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
-use crate::{Engine as _, Game, Request};
+use crate::{Engine as _, Request};
 
 /// Draw a position, as text or as an SVG diagram
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilude checkers show B:W18,K10:B12,K22
   trilude backgammon show 43D-65R-55 --best --svg problem.svg")]
-pub struct Args<V: Variant> {
+pub struct Args<G: Plugin> {
     /// A position, `startpos`, or `-` to read one a line from stdin
     #[arg(allow_hyphen_values = true)]
     position: String,
@@ -26,25 +28,25 @@ pub struct Args<V: Variant> {
     #[arg(long)]
     best: bool,
     #[command(flatten)]
-    variant: V,
+    rules: RuleArgs<G>,
     #[command(flatten)]
     thinking: Thinking,
 }
 
-pub fn run<V: Variant>(args: Args<V>, globals: &Globals) -> Result<()> {
-    let mut engine = args.best.then(|| args.thinking.engine::<V::Engine>(globals)).transpose()?;
+pub fn run<G: Plugin>(args: Args<G>, globals: &Globals, extra: fn(&G, &mut Answer)) -> Result<()> {
+    let mut engine = args.best.then(|| args.thinking.engine::<G::Engine>(globals)).transpose()?;
     let request = Request::new(args.thinking.limits());
     globals.answer(&args.position, |text| {
-        let position = args.variant.position(text)?;
+        let position = args.rules.position(text)?;
         let best = engine.as_mut().and_then(|engine| {
             engine.new_game();
             think(engine, &position, &request).best_move()
         });
         if let Some(path) = &args.svg {
-            let svg = V::svg(&position, best);
+            let svg = position.draw(best).to_svg();
             std::fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let name = |side: crate::Side| PositionOf::<V>::SIDES[side.index()];
+        let name = |side: crate::Side| G::SIDES[side.index()];
         let outcome = position.outcome().map(|outcome| {
             json!({ "winner": outcome.winner.map(name), "points": outcome.points, "reason": outcome.reason })
         });
@@ -58,7 +60,7 @@ pub fn run<V: Variant>(args: Args<V>, globals: &Globals) -> Result<()> {
             "diagram": position.diagram(),
         });
         let mut answer = Answer { text: picture(&position), json };
-        V::extend_show(&position, &mut answer);
+        extra(&position, &mut answer);
         answer.text += &advice.unwrap_or_default();
         Ok(answer)
     })

@@ -8,12 +8,12 @@ mod hub;
 mod session;
 mod ubgi;
 mod uci;
-mod variant;
 
 use std::path::Path;
 
 use trilude_protocols::uci::Dialect;
 
+use crate::games::GameName;
 use driver::Driver;
 pub use gnubg::listen;
 pub use session::use_tables;
@@ -21,24 +21,6 @@ pub use session::use_tables;
 const NAME: &str = "Trilude";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const AUTHOR: &str = "The Trilude maintainers";
-
-/// One of the three games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
-pub enum GameName {
-    #[default]
-    Checkers,
-    Gomoku,
-    Backgammon,
-}
-
-impl GameName {
-    pub const ALL: [Self; 3] = [Self::Checkers, Self::Gomoku, Self::Backgammon];
-    const NAMES: [&str; 3] = ["checkers", "gomoku", "backgammon"];
-
-    pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize]
-    }
-}
 
 /// The protocols that the engine answers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use trilude_core::with;
 use trilude_protocols::uci::{OptionLine, OptionType};
 
-use super::variant::Variant;
 use crate::{Engine, Error, Game, Limits, OptionKind, OptionSpec, OptionValue, Request};
+use trilude_core::Plugin;
 use trilude_core::game::MoveOf;
 
 const DEFAULT_OVERHEAD_MS: u64 = 10;
@@ -23,7 +23,7 @@ pub struct Session<E: Engine> {
     lines: usize,
 }
 
-impl<E: Engine<Game: Variant>> Session<E> {
+impl<E: Engine<Game: Plugin>> Session<E> {
     /// Starts at the starting position. The second value says why the tables cannot be used.
     pub fn new(tables: &Path) -> (Self, Result<(), Error>) {
         let mut engine = E::default();
@@ -35,20 +35,22 @@ impl<E: Engine<Game: Variant>> Session<E> {
     }
 
     pub fn options() -> Vec<OptionSpec> {
-        [&E::options(), E::Game::RULE_OPTIONS, &[MOVE_OVERHEAD, MULTI_PV]].concat()
+        let rules = E::Game::RULES.iter().filter_map(|spec| spec.option.clone());
+        E::options().into_iter().chain(rules).chain([MOVE_OVERHEAD, MULTI_PV]).collect()
     }
 
     /// Sets one of [`Session::options`]. New rules bring their starting position.
     pub fn set_option(&mut self, name: &str, text: &str) -> Result<(), Error> {
         let options = Self::options();
         let option = OptionSpec::find(&options, name)?;
+        let rule = E::Game::RULES.iter().find(|spec| spec.option.as_ref() == Some(option));
         match option.parse(text)? {
             OptionValue::Number(ms) if *option == MOVE_OVERHEAD => {
                 self.overhead = Duration::from_millis(ms as u64);
             }
             OptionValue::Number(lines) if *option == MULTI_PV => self.lines = lines as usize,
-            value if E::Game::RULE_OPTIONS.contains(option) => {
-                self.rules = E::Game::with_option(&self.rules, option.name, &value)?;
+            _ if let Some(spec) = rule => {
+                (spec.set)(&mut self.rules, text.trim())?;
                 self.position = E::Game::start(&self.rules);
             }
             value => self.engine.apply_option(option.name, value)?,

@@ -124,3 +124,20 @@ fn answers_go_on_when_nobody_reads_stderr() {
         assert!(String::from_utf8_lossy(&output.stdout).contains(answer), "{args:?}: {output:?}");
     }
 }
+
+#[test]
+fn a_rule_flag_that_cannot_apply_is_named() {
+    let warnings = |position, flags: &str| {
+        let args = ["backgammon", "show", position].into_iter().chain(flags.split(' '));
+        let output = run(&args.collect::<Vec<_>>(), "");
+        assert!(output.status.success());
+        let errors = String::from_utf8(output.stderr).unwrap();
+        errors.split(' ').filter(|word| word.starts_with("--")).collect::<Vec<_>>().join(" ")
+    };
+    let money = "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10";
+    assert_eq!(warnings(money, "--match 5 --score 2-1 --cube 2"), "--match --score --cube");
+    assert_eq!(warnings(money, "--match 0 --beavers"), "--beavers");
+    assert_eq!(warnings("startpos", "--match 5 --jacoby"), "--jacoby");
+    assert_eq!(warnings("startpos", "--post-crawford"), "--post-crawford");
+    assert_eq!(warnings("21S-64R", "--match 5 --score 4:1 --post-crawford --cube 2:O"), "");
+}

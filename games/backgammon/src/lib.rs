@@ -6,6 +6,7 @@ pub mod board;
 pub mod engine;
 pub mod nactation;
 pub mod notation;
+mod plugin;
 pub mod position;
 pub mod race;
 pub mod records;

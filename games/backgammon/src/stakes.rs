@@ -143,7 +143,7 @@ impl Stakes {
     }
 
     /// How many players are one point from the match.
-    fn at_match_point(&self) -> usize {
+    pub(crate) fn at_match_point(&self) -> usize {
         [Side::First, Side::Second].into_iter().filter(|&side| self.away(side) == Some(1)).count()
     }
 

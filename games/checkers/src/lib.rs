@@ -10,6 +10,7 @@ pub mod eval;
 mod movegen;
 mod notation;
 pub mod perft;
+mod plugin;
 mod position;
 pub mod records;
 pub mod squares;
@@ -20,6 +21,3 @@ mod testing;
 pub use engine::Engine;
 pub use movegen::Move;
 pub use position::Position;
-
-/// Balanced openings for matches, one a line.
-pub const OPENINGS: &str = include_str!("../assets/openings.txt");

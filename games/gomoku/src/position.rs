@@ -234,7 +234,7 @@ impl fmt::Display for Position {
 
 impl fmt::Debug for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Rules { rule, width, height } = self.rules;
+        let Rules { rule, width, height, .. } = self.rules;
         write!(f, "{self} ({rule}, {width}x{height})")
     }
 }

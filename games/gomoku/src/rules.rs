@@ -74,6 +74,15 @@ impl FromStr for Rule {
     }
 }
 
+/// How the first stones are placed, and the colours chosen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum OpeningRule {
+    /// The players move in turn from the first stone.
+    #[default]
+    Free,
+    Swap2,
+}
+
 /// A rule and a board. The default is freestyle on 15 by 15.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -81,11 +90,13 @@ pub struct Rules {
     pub rule: Rule,
     pub width: u8,
     pub height: u8,
+    #[doc(hidden)]
+    pub opening: OpeningRule,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { rule: Rule::Freestyle, width: 15, height: 15 }
+        Self { rule: Rule::Freestyle, width: 15, height: 15, opening: OpeningRule::Free }
     }
 }
 
@@ -104,13 +115,13 @@ impl Rules {
                 format!("a board's side is from {} to {}", Self::MIN_SIZE, Self::MAX_SIZE),
             )),
         };
-        Ok(Self { rule, width: side(width)?, height: side(height)? })
+        Ok(Self { rule, width: side(width)?, height: side(height)?, ..Self::default() })
     }
 
     /// The nearest rules with a valid size, since anyone may have written to the fields.
     pub(crate) fn clamped(self) -> Self {
         let side = |length: u8| length.clamp(Self::MIN_SIZE, Self::MAX_SIZE);
-        Self { rule: self.rule, width: side(self.width), height: side(self.height) }
+        Self { width: side(self.width), height: side(self.height), ..self }
     }
 
     /// Whether `point` is on the board.

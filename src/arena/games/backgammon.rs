@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use super::{Archive, Contest, Entry};
 use crate::arena::fault::{Fault, Offence};
@@ -23,24 +23,7 @@ use trilude_core::job::derive_seed;
 use trilude_core::with;
 
 impl Contest for Position {
-    const PAST_MATTERS: bool = false;
-    const TRIALS: &[(&str, &str)] = &[
-        ("plays an opening throw", "startpos moves 31"),
-        ("enters from the bar", "XGID=-b----E-C---eE---c-e----AA:0:0:1:42:0:0:0:0:0"),
-        ("plays both dice where it can", "XGID=----b-M-A-------b-cdd---A-:0:0:1:62:0:0:0:0:0"),
-        ("bears off from the other side", "XGID=-CCC------------------ccc-:0:0:-1:63:0:0:0:0:0"),
-    ];
-
     type Archive = Mat;
-
-    fn rules(terms: &Terms) -> Result<Rules> {
-        let Terms::Backgammon { match_length, cubeless, jacoby, beavers } = *terms else {
-            bail!("{terms} is not backgammon")
-        };
-        let rules = with!(Rules::default(), match_length, cubeless, jacoby, beavers);
-        rules.check()?;
-        Ok(rules)
-    }
 
     fn player<'a>(entrant: &'a Entrant, terms: &'a Terms) -> Box<dyn Player<Self> + 'a> {
         match entrant.protocol {
@@ -48,11 +31,6 @@ impl Contest for Position {
             Protocol::Gnubg => Box::new(Gnubg { entrant, terms }),
             _ => Box::new(Uci::new(entrant, terms)),
         }
-    }
-
-    /// The dice give all the variety that is needed.
-    fn built_in_openings(_: &Rules) -> &'static str {
-        "startpos"
     }
 
     /// An opening gives the men, the cube and whose turn it is; the event gives the other terms.
@@ -86,11 +64,6 @@ impl Contest for Position {
         }
     }
 
-    fn forced_move(&self) -> Option<Move> {
-        self.dice()?;
-        self.moves().pop().filter(|&mv| Self::is_pass(mv))
-    }
-
     fn vet(&self, mv: Move) -> Result<Move, Fault> {
         match mv.0 {
             Action::Throw(_) => Err(Offence::IllegalMove.because("only the referee throws dice")),
@@ -100,12 +73,6 @@ impl Contest for Position {
             }
             _ => Ok(mv),
         }
-    }
-
-    /// The match, or else the most that the game could still cost: a forfeit must never pay.
-    fn forfeit(&self, side: Side) -> u32 {
-        let stakes = self.stakes();
-        stakes.away(!side).unwrap_or(stakes.points(self.worst_loss(side).into()))
     }
 }
 

@@ -17,19 +17,7 @@ use trilude_checkers::endgame::Tables;
 use trilude_checkers::records::{self, Record};
 
 impl Contest for Position {
-    const TRIALS: &[(&str, &str)] = &[
-        ("moves for Black", "startpos"),
-        ("moves for White", "startpos moves 11-15"),
-        ("tells apart two captures with the same ends", "B:W6,7,14,15:B2"),
-        ("ends its move on crowning", "B:W26,27:B22"),
-        ("captures backwards with a king", "W:WK10,30:B1,14,22"),
-    ];
-
     type Archive = Pdn;
-
-    fn rules(_: &Terms) -> Result<()> {
-        Ok(())
-    }
 
     fn player<'a>(entrant: &'a Entrant, terms: &'a Terms) -> Box<dyn Player<Self> + 'a> {
         match entrant.protocol {
@@ -37,10 +25,6 @@ impl Contest for Position {
             Protocol::CheckerBoard => Box::new(CheckerBoard::new(entrant)),
             _ => Box::new(Uci::new(entrant, terms)),
         }
-    }
-
-    fn built_in_openings((): &()) -> &'static str {
-        trilude_checkers::OPENINGS
     }
 
     fn read_openings(text: &str, (): &()) -> Result<Vec<Script>> {

@@ -16,18 +16,7 @@ use trilude_gomoku::records::{Record, sgf};
 use trilude_gomoku::{Move, Position, Rules};
 
 impl Contest for Position {
-    const TRIALS: &[(&str, &str)] = &[
-        ("opens the game", "startpos"),
-        ("moves for White", "c3"),
-        ("takes up a game under way", "a1b3c1d4e2b5"),
-    ];
-
     type Archive = Sgf;
-
-    fn rules(terms: &Terms) -> Result<Rules> {
-        let Terms::Gomoku { rule, size, .. } = terms else { bail!("{terms} is not gomoku") };
-        Ok(Rules::new(rule.parse()?, (*size).into(), (*size).into())?)
-    }
 
     fn player<'a>(entrant: &'a Entrant, terms: &'a Terms) -> Box<dyn Player<Self> + 'a> {
         if entrant.protocol == Protocol::Gomocup || terms.is_swap2() {
@@ -35,10 +24,6 @@ impl Contest for Position {
         } else {
             Box::new(Uci::new(entrant, terms))
         }
-    }
-
-    fn built_in_openings(rules: &Rules) -> &'static str {
-        trilude_gomoku::openings::built_in(rules.rule)
     }
 
     fn read_opening(line: &str, rules: &Rules) -> Result<History<Self>> {

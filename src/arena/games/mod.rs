@@ -1,4 +1,4 @@
-//! What the arena needs to know of each game beyond its rules.
+//! Each game's protocols, files of openings and records in the arena.
 
 mod backgammon;
 mod checkers;
@@ -15,20 +15,9 @@ use super::players::Player;
 use super::referee::{Halt, Referee};
 use super::result::GameResult;
 use super::{Entrant, Terms};
-use crate::{Game, Outcome, Side};
+use crate::{Game, Outcome};
+use trilude_core::Plugin;
 use trilude_core::record::Record;
-
-/// Calls a function that is generic over [`Contest`] for the game of these terms.
-macro_rules! for_game {
-    ($terms:expr, $function:ident($($argument:expr),*)) => {
-        match $terms {
-            Terms::Checkers => $function::<trilude_checkers::Position>($($argument),*),
-            Terms::Gomoku { .. } => $function::<trilude_gomoku::Position>($($argument),*),
-            Terms::Backgammon { .. } => $function::<trilude_backgammon::Position>($($argument),*),
-        }
-    };
-}
-pub(super) use for_game;
 
 /// Knows the result of some positions that are not over yet.
 pub type Oracle<G> = dyn Fn(&G) -> Option<Outcome> + Sync;
@@ -47,21 +36,11 @@ pub trait Archive<G: Game>: Default {
     fn enter(&mut self, result: &GameResult, records: Vec<Record<G>>) -> Entry;
 }
 
-pub trait Contest: Game {
-    /// Whether an engine must be told the moves that led to a position.
-    const PAST_MATTERS: bool = true;
-    /// Positions for `--check`, each with what an engine must get right in it.
-    const TRIALS: &[(&str, &str)];
-
+pub trait Contest: Plugin {
     type Archive: Archive<Self>;
-
-    fn rules(terms: &Terms) -> Result<Self::Rules>;
 
     /// The speaker of the entrant's protocol, which is known to carry this game.
     fn player<'a>(entrant: &'a Entrant, terms: &'a Terms) -> Box<dyn Player<Self> + 'a>;
-
-    /// The built-in openings for these rules, as the text of a file.
-    fn built_in_openings(rules: &Self::Rules) -> &'static str;
 
     /// Reads the text of a file of openings.
     fn read_openings(text: &str, rules: &Self::Rules) -> Result<Vec<Script>> {
@@ -89,18 +68,8 @@ pub trait Contest: Game {
         history.moves.len()
     }
 
-    /// A move that the referee makes without asking.
-    fn forced_move(&self) -> Option<Self::Move> {
-        None
-    }
-
     /// Refuses or corrects a move that the rules allow but that is not a player's to make.
     fn vet(&self, mv: Self::Move) -> Result<Self::Move, Fault> {
         Ok(mv)
-    }
-
-    /// The points that `side` loses by forfeiting here.
-    fn forfeit(&self, _side: Side) -> u32 {
-        1
     }
 }

@@ -45,11 +45,10 @@ pub fn generate(
         Terms::Checkers => {
             sift::<checkers::Engine>(screen, count, || checkers_line(&mut random), found)
         }
-        Terms::Gomoku { .. } => {
-            let rules = <gomoku::Position as Contest>::rules(terms)?;
-            sift::<gomoku::Engine>(screen, count, || gomoku_line(&mut random, &rules), found)
+        Terms::Gomoku(rules) => {
+            sift::<gomoku::Engine>(screen, count, || gomoku_line(&mut random, rules), found)
         }
-        Terms::Backgammon { .. } => bail!("backgammon needs no openings: the dice vary its games"),
+        Terms::Backgammon(_) => bail!("backgammon needs no openings: the dice vary its games"),
     }
 }
 

@@ -13,7 +13,7 @@ use crate::arena::history::History;
 use crate::arena::link::Link;
 use crate::arena::{Entrant, Terms};
 use crate::wire::fibs::write_for_gnubg;
-use trilude_backgammon::Position;
+use trilude_backgammon::{Position, Rules};
 
 /// No window, no sound, and none of the user's saved settings.
 pub const ARGUMENTS: [&str; 3] = ["--tty", "--quiet", "--no-rc"];
@@ -29,7 +29,7 @@ pub struct Gnubg<'a> {
 impl Gnubg<'_> {
     /// The words that follow each `set` command.
     fn settings(&self) -> Vec<String> {
-        let Terms::Backgammon { cubeless, jacoby, beavers, .. } = *self.terms else {
+        let Terms::Backgammon(Rules { cubeless, jacoby, beavers, .. }) = *self.terms else {
             return Vec::new();
         };
         let switch = |on| if on { "on" } else { "off" };

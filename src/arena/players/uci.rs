@@ -25,11 +25,14 @@ impl<'a> Uci<'a> {
         Self { entrant, terms, dialect }
     }
 
-    /// The rules that a position's text does not carry, and the memory limit.
-    fn event_options(&self) -> Vec<(&'static str, String)> {
+    /// The game, its rules and the memory limit.
+    fn event_options<G: Contest>(&self) -> Vec<(&'static str, String)> {
         let mut options = vec![("Game", self.terms.game().to_owned())];
-        if let Terms::Gomoku { rule, size, .. } = self.terms {
-            options.extend([("Rule", rule.clone()), ("Size", size.to_string())]);
+        if let Ok(rules) = self.terms.rules::<G>() {
+            let settings = G::RULES.iter();
+            options.extend(
+                settings.filter_map(|spec| Some((spec.option.as_ref()?.name, (spec.get)(&rules)))),
+            );
         }
         options.extend(self.entrant.hash_mib().map(|mib| ("Hash", mib.to_string())));
         options
@@ -69,7 +72,7 @@ impl<G: Contest> Player<G> for Uci<'_> {
             None
         })?;
         for (name, value) in
-            options_to_send(&declared, self.event_options(), &self.entrant.options)?
+            options_to_send(&declared, self.event_options::<G>(), &self.entrant.options)?
         {
             link.send(Command::SetOption { name, value });
         }

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::arena::{self, Screen, Terms};
 use crate::cli::{Answer, Globals};
-use trilude_gomoku::Rule;
+use trilude_gomoku::{Rule, Rules};
 
 /// Print random openings that the engine finds balanced, for `match --openings`
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub struct Args {
 pub fn run(args: &Args, globals: &Globals) -> Result<()> {
     let terms = match args.game.as_str() {
         "checkers" => Terms::Checkers,
-        _ => Terms::Gomoku { rule: args.rule.to_string(), size: args.size, swap2: false },
+        _ => Terms::Gomoku(Rules::new(args.rule, args.size.into(), args.size.into())?),
     };
     let screen = Screen { nodes: args.nodes, within: args.within };
     let bar = ProgressBar::new(args.count as u64);

@@ -1,89 +1,72 @@
 //! The flags that choose a match's game and rules.
 
 use anyhow::{Context, Result, ensure};
+use clap::{Arg, ArgMatches, Command};
+use trilude_core::Plugin;
 
-use crate::Game;
 use crate::arena::Terms;
-use trilude_backgammon as backgammon;
-use trilude_checkers as checkers;
-use trilude_gomoku as gomoku;
-use trilude_gomoku::Rule;
+use crate::cli::rules::{self, Given};
+use crate::games::{GameName, with_game};
 
-const GAMES: [&str; 3] =
-    [checkers::Position::NAME, gomoku::Position::NAME, backgammon::Position::NAME];
+const GAME: &str = "game";
 
-#[derive(clap::Args)]
+/// The game, and the rule flags of any game that events have.
 pub struct RuleFlags {
-    /// The game to play
-    #[arg(value_parser = GAMES)]
-    pub game: Option<String>,
-    /// freestyle, standard, renju, caro or caro-overline [default: freestyle]
-    #[arg(long, help_heading = "Gomoku")]
-    pub rule: Option<Rule>,
-    /// The side of the board [default: 15]
-    #[arg(long, value_name = "N", help_heading = "Gomoku")]
-    pub size: Option<u8>,
-    /// Begin each game with the swap2 opening; the default rule is then standard
-    #[arg(long, help_heading = "Gomoku")]
-    swap2: bool,
-    /// Play matches to N points, each counted as one game [default: money play]
-    #[arg(long = "match", value_name = "N", help_heading = "Backgammon")]
-    match_length: Option<u32>,
-    /// Play without the cube; gammons still count
-    #[arg(long, help_heading = "Backgammon")]
-    cubeless: bool,
-    /// In money play, count gammons only once the cube is turned
-    #[arg(long, help_heading = "Backgammon")]
-    jacoby: bool,
-    /// In money play, allow beavers
-    #[arg(long, help_heading = "Backgammon")]
-    beavers: bool,
+    game: Option<GameName>,
+    given: Vec<(GameName, Given)>,
 }
 
 impl RuleFlags {
     /// These flags, with `file` filling their gaps.
     pub fn over(self, file: Self) -> Self {
-        Self {
-            game: self.game.or(file.game),
-            rule: self.rule.or(file.rule),
-            size: self.size.or(file.size),
-            swap2: self.swap2 || file.swap2,
-            match_length: self.match_length.or(file.match_length),
-            cubeless: self.cubeless || file.cubeless,
-            jacoby: self.jacoby || file.jacoby,
-            beavers: self.beavers || file.beavers,
-        }
+        Self { game: self.game.or(file.game), given: [file.given, self.given].concat() }
     }
 
     /// `implied` is the game to play if none is named.
     pub fn terms(&self, implied: Option<&str>) -> Result<Terms> {
-        let Self { rule, size, swap2, match_length, cubeless, jacoby, beavers, .. } = *self;
-        let game = self.game.as_deref().or(implied);
-        let game = game.with_context(|| format!("name the game: {}", GAMES.join(", ")))?;
-        let is_for_gomoku = rule.is_some() || size.is_some() || swap2;
-        let is_for_backgammon = match_length.is_some() || cubeless || jacoby || beavers;
-        ensure!(!is_for_gomoku || game == GAMES[1], "rule, size and swap2 are for gomoku");
-        ensure!(
-            !is_for_backgammon || game == GAMES[2],
-            "match, cubeless, jacoby and beavers are for backgammon"
-        );
-        Ok(match game {
-            checkers::Position::NAME => Terms::Checkers,
-            gomoku::Position::NAME => {
-                let rule = rule.unwrap_or(if swap2 { Rule::Standard } else { Rule::default() });
-                let size = size.unwrap_or(gomoku::Rules::default().width);
-                gomoku::Rules::new(rule, size.into(), size.into())?;
-                Terms::Gomoku { rule: rule.to_string(), size, swap2 }
+        let game = self.game.or_else(|| GameName::named(implied?));
+        let game =
+            game.with_context(|| format!("name the game: {}", GameName::NAMES.join(", ")))?;
+        let mut settings = Given::new();
+        for (owner, given) in &self.given {
+            if let Some((flag, _)) = given.first() {
+                ensure!(*owner == game, "{flag} is for {}, not {}", owner.name(), game.name());
             }
-            _ => {
-                let match_length = match_length.unwrap_or(0);
-                let is_for_cube = jacoby || beavers;
-                ensure!(
-                    !is_for_cube || match_length == 0 && !cubeless,
-                    "jacoby and beavers are for money play with the cube"
-                );
-                Terms::Backgammon { match_length, cubeless, jacoby, beavers }
-            }
-        })
+            settings.extend_from_slice(given);
+        }
+        Terms::new(game, &settings)
+    }
+}
+
+fn flags<G: Plugin>() -> Vec<Arg> {
+    let specs = G::RULES.iter().filter(|spec| spec.event_key.is_some());
+    specs.map(|spec| rules::flag(spec).help_heading(G::NAME)).collect()
+}
+
+fn given<G: Plugin>(matches: &ArgMatches) -> Given {
+    let specs = G::RULES.iter().filter(|spec| spec.event_key.is_some());
+    specs.filter_map(|spec| rules::given(spec, matches)).collect()
+}
+
+impl clap::Args for RuleFlags {
+    fn augment_args(command: Command) -> Command {
+        let game = Arg::new(GAME).value_name("GAME").value_parser(clap::value_parser!(GameName));
+        let flags = GameName::ALL.into_iter().flat_map(|game| with_game!(game, G => flags::<G>()));
+        command.arg(game.help("The game to play")).args(flags)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for RuleFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let given = GameName::ALL.map(|game| (game, with_game!(game, G => given::<G>(matches))));
+        Ok(Self { game: matches.get_one(GAME).copied(), given: given.into() })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|updated| *self = updated)
     }
 }

@@ -3,9 +3,9 @@
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
-use super::RuleArgs;
 use crate::cli::best::rounded;
-use crate::cli::games::{Variant, picture};
+use crate::cli::describe::picture;
+use crate::cli::rules::RuleArgs;
 use crate::cli::thinking::Thinking;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Limits};
@@ -37,7 +37,7 @@ pub(super) struct Question {
     #[arg(allow_hyphen_values = true)]
     position: String,
     #[command(flatten)]
-    rules: RuleArgs,
+    rules: RuleArgs<Position>,
     #[command(flatten)]
     thinking: Thinking,
 }

@@ -7,18 +7,18 @@ mod pipples;
 mod ranking;
 mod rollout;
 mod tables;
-mod variant;
 
 use anyhow::Result;
 
-use super::Globals;
-use super::games::Common;
-pub use variant::RuleArgs;
+use super::games::{Common, Extras};
+use super::{Answer, Globals};
+use trilude_backgammon::Position;
+use trilude_backgammon::notation::gnu_id;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     #[command(flatten)]
-    Common(Box<Common<RuleArgs>>),
+    Common(Box<Common<Position>>),
     Cube(cube::Args),
     Eval(eval::Args),
     Nactate(nactate::Args),
@@ -29,7 +29,8 @@ pub enum Command {
 
 pub fn run(command: Command, globals: &Globals) -> Result<()> {
     match command {
-        Command::Common(command) => command.run(globals),
+        Command::Common(command) => command
+            .run(globals, Extras { best: ranking::extend, show: add_gnu_id, ..Extras::default() }),
         Command::Cube(args) => cube::run(args, globals),
         Command::Eval(args) => eval::run(args, globals),
         Command::Nactate(args) => nactate::run(args, globals),
@@ -37,4 +38,10 @@ pub fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Rollout(args) => rollout::run(args, globals),
         Command::Tables(args) => tables::run(args, globals),
     }
+}
+
+fn add_gnu_id(position: &Position, answer: &mut Answer) {
+    let id = gnu_id::write(position);
+    answer.text += &format!("GNU IDs: {id}\n");
+    answer.json["gnu_id"] = id.into();
 }

@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 use serde_json::json;
 
-use super::RuleArgs;
 use crate::Game;
-use crate::cli::games::Variant;
+use crate::cli::rules::RuleArgs;
 use crate::cli::{Answer, Globals};
 use trilude_backgammon::board::Play;
 use trilude_backgammon::nactation::{Names, Place, Spelling, sequence};
@@ -39,7 +38,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 6)]
     turns: usize,
     #[command(flatten)]
-    rules: RuleArgs,
+    rules: RuleArgs<Position>,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::cli::Answer;
 use crate::cli::best::{effort, rounded};
-use crate::cli::games::picture;
+use crate::cli::describe::picture;
 use crate::{Analysis, Game, Score};
 use trilude_backgammon::engine::eval::Chances;
 use trilude_backgammon::nactation::{Names, Spelling};

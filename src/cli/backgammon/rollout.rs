@@ -8,11 +8,12 @@ use clap::value_parser;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value, json};
 
+use super::cube;
 use super::eval::{CHANCES_HEADING, chances_to_json, percentages, warn};
-use super::{RuleArgs, cube};
 use crate::cli::best::rounded;
 use crate::cli::cluster::{Job, Needs};
-use crate::cli::games::{Variant, picture};
+use crate::cli::describe::picture;
+use crate::cli::rules::RuleArgs;
 use crate::cli::values::{parse_option, thread_count};
 use crate::cli::{Answer, Globals};
 use crate::{Engine as _, Game, Limits, Request};
@@ -73,7 +74,7 @@ pub struct Args {
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
     options: Vec<(String, String)>,
     #[command(flatten)]
-    rules: RuleArgs,
+    rules: RuleArgs<Position>,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {

@@ -4,18 +4,17 @@ mod book;
 mod perft;
 mod probe;
 mod tables;
-mod variant;
 
 use anyhow::Result;
 
 use super::Globals;
-use super::games::Common;
-pub use variant::RuleArgs;
+use super::games::{Common, Extras};
+use trilude_checkers::Position;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
     #[command(flatten)]
-    Common(Box<Common<RuleArgs>>),
+    Common(Box<Common<Position>>),
     Book(book::Args),
     Perft(perft::Args),
     Probe(probe::Args),
@@ -24,7 +23,7 @@ pub enum Command {
 
 pub fn run(command: Command, globals: &Globals) -> Result<()> {
     match command {
-        Command::Common(command) => command.run(globals),
+        Command::Common(command) => command.run(globals, Extras::default()),
         Command::Book(args) => book::run(args, globals),
         Command::Perft(args) => perft::run(args, globals),
         Command::Probe(args) => probe::run(args, globals),

@@ -6,8 +6,8 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 use serde_json::{Value, json};
 
-use super::RuleArgs;
-use crate::cli::games::{Variant, picture};
+use crate::cli::describe::picture;
+use crate::cli::rules::RuleArgs;
 use crate::cli::values::parse_time;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Limits, Outcome, Signals};
@@ -51,7 +51,7 @@ pub struct Args {
     #[arg(long)]
     no_donors: bool,
     #[command(flatten)]
-    rules: RuleArgs,
+    rules: RuleArgs<Position>,
 }
 
 struct Solver<'a> {

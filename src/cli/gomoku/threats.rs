@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::{Map, Value, json};
 
-use super::RuleArgs;
 use super::solve::{names, verdict_keys};
-use crate::cli::games::{Variant, verdict};
+use crate::cli::describe::verdict;
+use crate::cli::rules::RuleArgs;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Limits, Signals};
 use trilude_core::search::Budget;
@@ -41,7 +41,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     svg: Option<PathBuf>,
     #[command(flatten)]
-    rules: RuleArgs,
+    rules: RuleArgs<Position>,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {

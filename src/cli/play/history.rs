@@ -1,25 +1,26 @@
 //! The moves of a game or match so far, which can be taken back.
 
 use anyhow::{Context, Result, ensure};
+use trilude_core::{Plugin, rules};
 
-use super::Playable;
 use super::saved::{Entry, Saved};
-use crate::cli::games::PositionOf;
-use crate::{Game, Side};
+use crate::Side;
 
-pub struct History<V: Playable> {
+pub struct History<G: Plugin> {
     saved: Saved,
     /// The start, and the position after each entry.
-    positions: Vec<PositionOf<V>>,
+    positions: Vec<G>,
 }
 
-impl<V: Playable> History<V> {
+impl<G: Plugin> History<G> {
     pub fn replay(mut saved: Saved) -> Result<Self> {
-        ensure!(saved.game == PositionOf::<V>::NAME, "it holds a game of {}", saved.game);
-        let command = V::augment_args(clap::Command::new("flags").no_binary_name(true));
-        let variant = V::from_arg_matches(&command.try_get_matches_from(&saved.flags)?)?;
+        ensure!(saved.game == G::NAME, "it holds a game of {}", saved.game);
+        let flags = saved.flags.iter().map(|flag| flag.trim_start_matches('-'));
+        let settings: Vec<_> =
+            flags.map(|flag| flag.split_once('=').unwrap_or((flag, "true"))).collect();
+        let start = G::parse(&saved.start, &rules::read::<G>(&settings)?)?;
         let moves = std::mem::take(&mut saved.moves);
-        let mut history = Self { positions: vec![variant.position(&saved.start)?], saved };
+        let mut history = Self { positions: vec![start], saved };
         for (number, entry) in (1..).zip(moves) {
             history.push(entry).with_context(|| format!("move {number}"))?;
         }
@@ -30,7 +31,7 @@ impl<V: Playable> History<V> {
         &self.saved
     }
 
-    pub fn position(&self) -> &PositionOf<V> {
+    pub fn position(&self) -> &G {
         self.positions.last().expect("the start is never taken back")
     }
 
@@ -53,9 +54,9 @@ impl<V: Playable> History<V> {
     }
 
     /// Plays a move. Returns the position after it, if it ended one game of a longer match.
-    pub fn push(&mut self, entry: Entry) -> Result<Option<PositionOf<V>>> {
-        let after = V::after(self.position(), &entry.text)?;
-        let next_game = V::next_game(&after);
+    pub fn push(&mut self, entry: Entry) -> Result<Option<G>> {
+        let after = self.position().after_typed(&entry.text)?;
+        let next_game = after.next_in_match();
         let finished = next_game.is_some().then(|| after.clone());
         self.positions.push(next_game.unwrap_or(after));
         self.saved.moves.push(entry);
@@ -72,7 +73,7 @@ impl<V: Playable> History<V> {
     /// Replaces the last move, whoever made it. A refused move changes nothing.
     pub fn replace_last(&mut self, text: &str) -> Result<()> {
         let count = self.saved.moves.len().checked_sub(1).context("no move has been made")?;
-        V::after(&self.positions[count], text)?;
+        self.positions[count].after_typed(text)?;
         self.positions.pop();
         self.saved.moves.pop();
         self.push(Entry { text: text.into(), typed: true }).map(drop)

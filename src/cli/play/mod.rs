@@ -2,7 +2,6 @@
 
 mod board;
 mod history;
-mod playable;
 mod saved;
 mod table;
 
@@ -10,13 +9,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use trilude_core::{Plugin, rules};
 
-use super::games::PositionOf;
+use super::rules::RuleArgs;
 use super::thinking::Thinking;
 use super::{Globals, Usage};
-use crate::{Game, Side};
+use crate::Side;
 use history::History;
-pub use playable::Playable;
 use saved::Saved;
 
 /// Play against the engine, or operate it at a real board
@@ -30,7 +29,7 @@ Examples:
   trilude gomoku play startpos --rule renju --side white
   trilude backgammon play --match 7 --operator --save final.json"
 )]
-pub struct Args<V: Playable> {
+pub struct Args<G: Plugin> {
     /// Begin a new game from this position, or from `startpos`
     #[arg(allow_hyphen_values = true)]
     position: Option<String>,
@@ -47,23 +46,23 @@ pub struct Args<V: Playable> {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
-    variant: V,
+    rules: RuleArgs<G>,
     #[command(flatten)]
     thinking: Thinking,
 }
 
-pub fn run<V: Playable>(args: Args<V>, globals: &Globals) -> Result<()> {
-    let name = PositionOf::<V>::NAME;
+pub fn run<G: Plugin>(args: Args<G>, globals: &Globals) -> Result<()> {
+    let name = G::NAME;
     let default =
         || trilude_core::folders::data_folder().join("games").join(format!("{name}.json"));
     let path = args.save.clone().unwrap_or_else(default);
     let engine = args.thinking.engine(globals)?;
-    let mut adviser = V::Engine::default();
+    let mut adviser = G::Engine::default();
     // Setting the first engine up has already warned of any fault.
     crate::frontend::use_tables(&mut adviser, &globals.tables()).ok();
 
     let resumed = if args.position.is_none() && path.exists() {
-        let saved = Saved::read(&path).and_then(History::<V>::replay);
+        let saved = Saved::read(&path).and_then(History::<G>::replay);
         Some(saved.with_context(|| {
             format!("cannot resume {}; give startpos for a new game", path.display())
         })?)
@@ -84,10 +83,10 @@ pub fn run<V: Playable>(args: Args<V>, globals: &Globals) -> Result<()> {
     table::Table::new(history, path, engine, adviser, args.thinking.limits()).run()
 }
 
-impl<V: Playable> Args<V> {
+impl<G: Plugin> Args<G> {
     fn new_game(&self) -> Result<Saved> {
-        let start = self.variant.position(self.position.as_deref().unwrap_or("startpos"))?;
-        let names = PositionOf::<V>::SIDES;
+        let start = self.rules.position(self.position.as_deref().unwrap_or("startpos"))?;
+        let names = G::SIDES;
         let is_named = |side: Side, word: &str| {
             [["first", "second"], names]
                 .iter()
@@ -99,8 +98,11 @@ impl<V: Playable> Args<V> {
             side.ok_or_else(|| Usage(format!("--side is first, second, {}", names.join(" or "))))?;
         Ok(Saved {
             version: saved::VERSION,
-            game: PositionOf::<V>::NAME.into(),
-            flags: self.variant.flags(),
+            game: G::NAME.into(),
+            flags: rules::write::<G>(&self.rules.rules()?)
+                .into_iter()
+                .map(|(flag, value)| format!("--{flag}={value}"))
+                .collect(),
             start: start.to_string(),
             engine_is_first: side == Side::Second,
             dice_seed: (!self.operator)

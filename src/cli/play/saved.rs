@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 32 << 20;
 pub struct Saved {
     pub version: u32,
     pub game: String,
-    /// The rule flags that `start` does not carry.
+    /// The rule flags, which `start` may not carry.
     pub flags: Vec<String>,
     pub start: String,
     pub engine_is_first: bool,

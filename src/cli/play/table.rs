@@ -4,17 +4,17 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use trilude_core::Plugin;
 use trilude_core::with;
 use trilude_protocols::lines::Lines;
 
-use super::Playable;
 use super::board::colour;
 use super::history::History;
 use super::saved::Entry;
-use crate::cli::games::{PositionOf, verdict};
+use crate::cli::describe::verdict;
 use crate::cli::thinking::think;
 use crate::cli::values::parse_time;
-use crate::{Engine, Game, Limits, Request};
+use crate::{Engine, Limits, Request};
 
 const HINTS: usize = 3;
 const HELP: &str = "Type a move or a throw, or one of these:
@@ -28,12 +28,12 @@ const HELP: &str = "Type a move or a throw, or one of these:
   board         show the board again
   quit          leave; the game is saved";
 
-pub struct Table<V: Playable> {
-    history: History<V>,
+pub struct Table<G: Plugin> {
+    history: History<G>,
     path: PathBuf,
-    engine: V::Engine,
+    engine: G::Engine,
     /// Gives the hints, at full strength whatever the level of the opponent.
-    adviser: V::Engine,
+    adviser: G::Engine,
     limits: Limits,
 }
 
@@ -42,12 +42,12 @@ fn say(text: impl std::fmt::Display) {
     writeln!(io::stdout(), "{text}").ok();
 }
 
-impl<V: Playable> Table<V> {
+impl<G: Plugin> Table<G> {
     pub fn new(
-        history: History<V>,
+        history: History<G>,
         path: PathBuf,
-        engine: V::Engine,
-        adviser: V::Engine,
+        engine: G::Engine,
+        adviser: G::Engine,
         limits: Limits,
     ) -> Self {
         Self { history, path, engine, adviser, limits }
@@ -76,7 +76,7 @@ impl<V: Playable> Table<V> {
     }
 
     fn name(side: crate::Side) -> &'static str {
-        PositionOf::<V>::SIDES[side.index()]
+        G::SIDES[side.index()]
     }
 
     fn obey(&mut self, line: &str) -> Result<Next> {
@@ -106,7 +106,7 @@ impl<V: Playable> Table<V> {
     fn change(&mut self, verb: &str, rest: &str, line: &str) -> Result<()> {
         let is_operated = self.history.next_random().is_none();
         let typed = if verb == "instead" { rest } else { line };
-        ensure!(is_operated || !V::is_throw(typed), "the program throws the dice: type roll");
+        ensure!(is_operated || !G::is_throw(typed), "the program throws the dice: type roll");
         match verb {
             "undo" => say(format_args!(
                 "Took back {}.",
@@ -153,11 +153,12 @@ impl<V: Playable> Table<V> {
         let position = self.history.position();
         let name = Self::name(position.turn());
         if position.throw(0).is_some() {
-            return V::throw(position, self.history.next_random()?)
+            return position
+                .typed_throw(self.history.next_random()?)
                 .map(|dice| (dice.clone(), format!("The dice show {dice}.")));
         }
         if let [only] = position.moves()[..]
-            && PositionOf::<V>::is_pass(only)
+            && G::is_pass(only)
         {
             return Some((position.format_move(only), format!("{name} cannot move.")));
         }
@@ -179,8 +180,8 @@ impl<V: Playable> Table<V> {
         }
     }
 
-    fn show(position: &PositionOf<V>) {
-        say(format_args!("\n{}", colour(position.diagram().trim_end(), V::PIECES)));
+    fn show(position: &G) {
+        say(format_args!("\n{}", colour(position.diagram().trim_end(), G::PIECES)));
         say(position);
         verdict(position).into_iter().for_each(say);
     }
@@ -189,7 +190,8 @@ impl<V: Playable> Table<V> {
         let position = self.history.position();
         say(match position.throw(0) {
             _ if position.outcome().is_some() => "Type undo or quit.".into(),
-            Some(_) => V::dice_advice(position)
+            Some(_) => position
+                .dice_advice()
                 .map_or(format!("{}'s dice:", Self::name(position.turn())), Into::into),
             None => format!("{} to move:", Self::name(position.turn())),
         });

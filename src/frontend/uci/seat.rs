@@ -8,8 +8,8 @@ use trilude_protocols::uci::{self, Command, Dialect, Go, Info, Query, Reply};
 
 use crate::frontend::driver::{Driver, Event, Output, Task};
 use crate::frontend::session::Session;
-use crate::frontend::variant::Variant;
 use crate::{Analysis, Clock, Engine, Error, Game, Limits, Progress, Score, Side, Signals};
+use trilude_core::Plugin;
 
 /// A session of whichever game is being played.
 pub trait Seat {
@@ -21,12 +21,12 @@ pub trait Seat {
     fn go(&mut self, driver: &mut Driver, go: &Go, dialect: Dialect, random: u64) -> Result<()>;
 }
 
-pub fn open<E: Engine<Game: Variant>>(tables: &Path) -> (Box<dyn Seat>, Result<(), Error>) {
+pub fn open<E: Engine<Game: Plugin>>(tables: &Path) -> (Box<dyn Seat>, Result<(), Error>) {
     let (session, opened) = Session::<E>::new(tables);
     (Box::new(session), opened)
 }
 
-impl<E: Engine<Game: Variant>> Seat for Session<E> {
+impl<E: Engine<Game: Plugin>> Seat for Session<E> {
     fn set_option(&mut self, name: &str, value: &str) -> Result<(), Error> {
         Session::set_option(self, name, value)
     }

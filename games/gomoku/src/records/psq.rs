@@ -131,7 +131,7 @@ fn numbers_in(text: &str) -> Vec<usize> {
 /// One game's main line, as a whole file. `None` if the game has set-up stones or a pass, for
 /// which psq has no words. It has no room for comments or a result either.
 pub fn write(record: &Record) -> Option<String> {
-    let Rules { rule, width, height } = record.start.rules();
+    let Rules { rule, width, height, .. } = record.start.rules();
     let opening = record.start.record()?.map(|mv| (mv, 0));
     let mut text = format!("{HEADING} {width}x{height}, 11:11, 0\r\n");
     for (mv, millis) in opening.chain(record.main.steps.iter().map(|step| (step.mv, step.millis))) {

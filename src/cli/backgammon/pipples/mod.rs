@@ -8,10 +8,9 @@ use std::fmt::Write as _;
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::{Map, json};
 
-use super::RuleArgs;
 use super::eval::warn;
 use crate::cli::best::rounded;
-use crate::cli::games::Variant;
+use crate::cli::rules::RuleArgs;
 use crate::cli::{Answer, Globals};
 use crate::frontend::use_tables;
 use crate::{Limits, Side};
@@ -51,7 +50,7 @@ pub struct Args {
     #[arg(long, num_args = 2, value_names = ["PIPS", "MEN"], conflicts_with = "first")]
     optimal: Vec<u8>,
     #[command(flatten)]
-    rules: RuleArgs,
+    rules: RuleArgs<Position>,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {

@@ -34,7 +34,7 @@ pub fn write(record: &Record) -> String {
 }
 
 fn root(record: &Record) -> Tags {
-    let Rules { rule, width, height } = record.start.rules();
+    let Rules { rule, width, height, .. } = record.start.rules();
     let mut tags = Tags::default();
     for (name, value) in [("FF", "4"), ("GM", GAME_TYPE), ("CA", "UTF-8")] {
         tags.push(name, value);
