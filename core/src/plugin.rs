@@ -26,6 +26,17 @@ pub trait Plugin: Game + PartialEq {
         Vec::new()
     }
 
+    /// Whether the players exchange sides with this move, as gomoku's opening rules let them.
+    fn swaps_sides(_mv: Self::Move) -> bool {
+        false
+    }
+
+    /// What the player in turn must do, such as "offer fifth 2 of 3", while an opening rule is at
+    /// work.
+    fn prompt(&self) -> Option<String> {
+        None
+    }
+
     // Pictures.
 
     /// The letters that stand for each side's pieces in [`Game::diagram`].
