@@ -13,4 +13,6 @@
 //! # Ok::<(), trilude::Error>(())
 //! ```
 
+pub use crate::api::checkers::{Piece, Probe, ProbeError, TableValue, Tables, pieces};
+pub use trilude_checkers::endgame::Wdl;
 pub use trilude_checkers::{Engine, Move, Position};

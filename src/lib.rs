@@ -23,6 +23,8 @@
 #[macro_use]
 mod notice;
 
+#[doc(hidden)]
+pub mod api;
 mod arena;
 pub mod backgammon;
 pub mod checkers;

@@ -34,6 +34,9 @@ pub struct Args<G: Plugin> {
 }
 
 pub fn run<G: Plugin>(args: Args<G>, globals: &Globals, extra: fn(&G, &mut Answer)) -> Result<()> {
+    if args.thinking.is_given() && !args.best {
+        notice!("warning: the search flags, such as --time and --level, apply only with --best");
+    }
     let mut engine = args.best.then(|| args.thinking.engine::<G::Engine>(globals)).transpose()?;
     let request = Request::new(args.thinking.limits());
     globals.answer(&args.position, |text| {
@@ -44,7 +47,7 @@ pub fn run<G: Plugin>(args: Args<G>, globals: &Globals, extra: fn(&G, &mut Answe
         });
         if let Some(path) = &args.svg {
             let svg = position.draw(best).to_svg();
-            std::fs::write(path, svg).with_context(|| format!("cannot write {}", path.display()))?;
+            trilude_core::job::write_atomically(path, svg.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
         }
         let name = |side: crate::Side| G::SIDES[side.index()];
         let outcome = position.outcome().map(|outcome| {

@@ -6,7 +6,9 @@ use anyhow::Result;
 
 use super::Globals;
 use super::values::{parse_option, parse_time, thread_count};
-use crate::{Analysis, Engine, Limits, Progress, Request, Signals};
+use crate::games::{GameName, with_game};
+use crate::{Analysis, Engine, Limits, OptionKind, OptionSpec, Progress, Request, Signals};
+use trilude_core::Plugin;
 use trilude_core::game::MoveOf;
 use trilude_core::with;
 
@@ -29,14 +31,37 @@ pub struct Thinking {
     #[arg(long, value_name = "N", value_parser = thread_count())]
     threads: Option<u16>,
     /// Play at this strength [default: full]
-    #[arg(long, ignore_case = true, value_parser = clap::builder::PossibleValuesParser::new(crate::OptionSpec::LEVELS))]
+    #[arg(long, ignore_case = true, value_parser = clap::builder::PossibleValuesParser::new(levels()))]
     level: Option<String>,
     /// Set an engine option, such as Hash=256
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = parse_option)]
     options: Vec<(String, String)>,
 }
 
+/// Every level that some game's engine has.
+fn levels() -> Vec<&'static str> {
+    let mut levels = Vec::new();
+    for game in GameName::ALL {
+        let options = with_game!(game, G => <G as Plugin>::Engine::options());
+        if let Ok(OptionSpec { kind: OptionKind::Choice { choices, .. }, .. }) =
+            OptionSpec::find(&options, OptionSpec::LEVEL.name)
+        {
+            for level in *choices {
+                if !levels.contains(level) {
+                    levels.push(*level);
+                }
+            }
+        }
+    }
+    levels
+}
+
 impl Thinking {
+    /// Whether any of these flags was given.
+    pub fn is_given(&self) -> bool {
+        self.given_limits().is_some() || !self.options().is_empty()
+    }
+
     /// The limits that were given, if any were.
     pub fn given_limits(&self) -> Option<Limits> {
         let limits =

@@ -8,12 +8,13 @@ use anyhow::{Result, bail};
 use serde_json::json;
 
 use super::tables::Estimate;
+use crate::checkers::{self, Probe, TableValue};
 use crate::cli::values::parse_time;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Outcome};
 use trilude_checkers::endgame::build::{Job, is_built};
 use trilude_checkers::endgame::proof::{Proof, prove};
-use trilude_checkers::endgame::{self, Miss, MoveValue, Slice, Tables, Value, Wdl};
+use trilude_checkers::endgame::{self, Miss, Slice, Tables, Wdl};
 use trilude_checkers::records::{self, Record};
 use trilude_checkers::{Move, Position};
 
@@ -30,7 +31,7 @@ use trilude_checkers::{Move, Position};
 pub struct Args {
     /// A PDN FEN, or - to read one a line from stdin
     position: String,
-    /// Print best play to the end of the game as PDN, with a * on each only move
+    /// Print best play to the end of the game as PDN, with each only move marked
     #[arg(long)]
     pdn: bool,
     /// How long to search for a proof beyond 8 pieces
@@ -39,52 +40,37 @@ pub struct Args {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
-    let tables = Tables::open(&globals.tables(), Tables::DEFAULT_CACHE_MIB);
+    let prober = checkers::Tables::open(globals.tables());
+    let tables = &prober.0;
     globals.answer(&args.position, |text| {
         let position = Position::parse(text, &())?;
         let answer = match (tables.wdl(position.board()), Slice::holding(position.board())) {
-            (Ok(_), _) => known(&tables, &position, args.pdn),
+            (Ok(_), _) => known(&prober, &position, args.pdn),
             (Err(miss), _) if !miss.is_absence() || args.pdn => Err(miss.into()),
             (Err(miss), Some(slice)) => Ok(unbuilt(&position, slice, &miss, &globals.tables())),
-            (Err(_), None) => searched(&tables, &position, args.time),
+            (Err(_), None) => searched(tables, &position, args.time),
         };
-        tables.take_warnings().iter().for_each(|warning| notice!("warning: {warning}"));
+        prober.take_warnings().iter().for_each(|warning| notice!("warning: {warning}"));
         answer
     })
 }
 
-fn known(tables: &Tables, position: &Position, pdn: bool) -> Result<Answer> {
+fn known(prober: &checkers::Tables, position: &Position, pdn: bool) -> Result<Answer> {
     if pdn {
-        tables.recover_mtc(position.board(), &|| false)?;
+        prober.0.recover_mtc(position.board(), &|| false)?;
     }
-    let value = tables.value(position.board())?;
-    let moves = match tables.rank(position, &position.moves()) {
-        // One capture may win by the tables while another leads beyond them.
-        Err(miss) if miss.is_absence() && position.board().has_capture() => {
-            let is_covered = |mv: &Move| tables.wdl(&position.board().after(*mv)).is_ok();
-            tables
-                .rank(position, &Vec::from_iter(position.moves().into_iter().filter(is_covered)))?
-        }
-        ranked => ranked?,
-    };
-    let game = pdn.then(|| play_out(tables, position, value.wdl)).transpose()?;
-    let line: Vec<Move> = match (&game, moves.first()) {
-        (Some(game), _) => game.main.moves().collect(),
-        (None, Some(best)) if value.mtc.is_some() => {
-            let rest = tables.best_play(position.board().after(best.mv));
-            [best.mv].into_iter().chain(rest).take(value.mtc.unwrap_or(1).max(1) as usize).collect()
-        }
-        (None, _) => Vec::new(),
-    };
+    let Probe { value, is_too_slow, moves, line } = prober.probe(position)?;
+    let game = pdn.then(|| play_out(&prober.0, position, value.wdl)).transpose()?;
+    let line = game.as_ref().map_or(line, |game| game.main.moves().collect());
     let line = format_line(position, &line);
 
     let mut text =
         format!("{}\n{}: {}\n", position.diagram().trim_end(), mover(position), describe(value));
-    if value.is_too_slow(position) {
+    if is_too_slow {
         text += "The 40-move rule would draw the game first.\n";
     }
     let mut listed = Vec::new();
-    for &MoveValue { mv, value } in &moves {
+    for (mv, value) in moves {
         let mv = position.format_move(mv);
         writeln!(text, "  {mv:<8}{}", describe(value))?;
         listed.push(json!({ "move": mv, "result": value.wdl.to_string(), "mtc": value.mtc }));
@@ -186,7 +172,7 @@ fn mover(position: &Position) -> String {
     format!("{} to move", Position::SIDES[position.turn().index()])
 }
 
-fn describe(Value { wdl, mtc }: Value) -> String {
+fn describe(TableValue { wdl, mtc }: TableValue) -> String {
     match mtc {
         _ if wdl == Wdl::Draw => wdl.to_string(),
         Some(mtc) => format!("{wdl}, MTC {mtc}"),

@@ -10,18 +10,16 @@ use crate::cli::describe::picture;
 use crate::cli::rules::RuleArgs;
 use crate::cli::values::parse_time;
 use crate::cli::{Answer, Globals};
+use crate::gomoku::{Attack, Defences, Prover, Solution, Verdict};
 use crate::{Game, Limits, Outcome, Signals};
 use trilude_core::job::write_atomically;
 use trilude_core::record::Record;
-use trilude_core::search::Budget;
 use trilude_core::with;
 use trilude_gomoku::records::sgf;
-use trilude_gomoku::threats::{Defences, Kind, MAX_PROOF_MOVES, Prover, Verdict, after_a_pass};
+use trilude_gomoku::threats::{self, MAX_PROOF_MOVES, after_a_pass};
 use trilude_gomoku::{Move, Position};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
-/// The most that the prover grows to. Past that it forgets what is cheapest to redo.
-const MEMORY_MIB: usize = 256;
 
 /// Prove a win by continuous threats (VCT) or fours (VCF), or that there is none
 #[derive(clap::Args)]
@@ -57,7 +55,7 @@ pub struct Args {
 struct Solver<'a> {
     args: &'a Args,
     prover: Prover,
-    kind: Kind,
+    attack: Attack,
     limits: Limits,
     /// The proofs so far, as SGF.
     proofs: String,
@@ -69,12 +67,8 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
     let move_time = args.time.or(args.nodes.is_none().then_some(DEFAULT_TIME));
     let mut solver = Solver {
         args: &args,
-        prover: if args.no_donors {
-            Prover::without_donors(MEMORY_MIB)
-        } else {
-            Prover::new(MEMORY_MIB)
-        },
-        kind: if args.vcf { Kind::Vcf } else { Kind::Vct },
+        prover: if args.no_donors { Prover::without_donors() } else { Prover::default() },
+        attack: if args.vcf { Attack::Vcf } else { Attack::Vct },
         limits: with!(Limits::default(), move_time, nodes = args.nodes),
         proofs: String::new(),
         lost_a_proof: false,
@@ -97,17 +91,15 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
 impl Solver<'_> {
     fn answer(&mut self, position: &Position) -> Answer {
         let started = Instant::now();
-        self.prover.clear();
         let (attacking, verdict, nodes, defences) = if self.args.defend {
-            let defences = self.prover.defences(position, self.kind, &self.limits);
+            let defences = self.prover.defences(position, self.attack, &self.limits);
             (after_a_pass(position), defences.threat.clone(), defences.nodes, Some(defences))
         } else {
-            let signals = Signals::default();
-            let budget = Budget::new(&self.limits, &signals, 1);
-            let verdict = self.prover.solve(position, self.kind, &mut Prover::counter(&budget));
-            (position.clone(), verdict, budget.nodes(), None)
+            let Solution { verdict, nodes } =
+                self.prover.solve(position, self.attack, &self.limits, &Signals::default());
+            (position.clone(), verdict, nodes, None)
         };
-        let (result, line) = verdict_keys(&verdict);
+        let (result, line) = keys(&verdict);
         let seconds = started.elapsed().as_secs_f64();
         let mut answer = Answer {
             text: picture(position) + &self.sentence(&attacking, &verdict),
@@ -124,7 +116,7 @@ impl Solver<'_> {
 
     fn sentence(&self, attacking: &Position, verdict: &Verdict) -> String {
         let side = Position::SIDES[attacking.turn().index()];
-        let means = if self.kind == Kind::Vcf { "fours" } else { "threats" };
+        let means = if self.attack == Attack::Vcf { "fours" } else { "threats" };
         let (wins, no_win) = if self.args.defend {
             ("threatens to win", "threatens no win")
         } else {
@@ -132,7 +124,7 @@ impl Solver<'_> {
         };
         match verdict {
             Verdict::Win(line) => format!("{side} {wins} by {means}: {}\n", names(line).join(" ")),
-            Verdict::None => format!("{side} {no_win} by {means}.\n"),
+            Verdict::NoWin => format!("{side} {no_win} by {means}.\n"),
             Verdict::Unknown => format!(
                 "The limit was reached before a win by {means} for {side} was found or ruled out.\n"
             ),
@@ -141,9 +133,7 @@ impl Solver<'_> {
 
     /// Writing the tree out gets limits of its own, as the search may have used up the first.
     fn keep_proof(&mut self, start: Position) {
-        let signals = Signals::default();
-        let budget = Budget::new(&self.limits, &signals, 1);
-        let Some(main) = self.prover.proof(&start, self.kind, &mut Prover::counter(&budget)) else {
+        let Some(main) = self.prover.proof(&start, self.attack, &self.limits) else {
             notice!(
                 "warning: the proof of {start} passes the search limit or {MAX_PROOF_MOVES} moves"
             );
@@ -160,10 +150,14 @@ pub fn names(moves: &[Move]) -> Vec<String> {
 }
 
 /// The JSON values of `result` and `line`.
-pub fn verdict_keys(verdict: &Verdict) -> (&'static str, Value) {
+pub fn verdict_keys(verdict: &threats::Verdict) -> (&'static str, Value) {
+    keys(&Verdict::new(verdict.clone()))
+}
+
+fn keys(verdict: &Verdict) -> (&'static str, Value) {
     match verdict {
         Verdict::Win(line) => ("win", json!(names(line))),
-        Verdict::None => ("none", json!([])),
+        Verdict::NoWin => ("none", json!([])),
         Verdict::Unknown => ("unknown", json!([])),
     }
 }

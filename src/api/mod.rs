@@ -1,0 +1,4 @@
+//! Typed requests and answers. The crate's root and its game modules re-export the stable ones.
+
+pub(crate) mod checkers;
+pub(crate) mod gomoku;
