@@ -4,6 +4,7 @@
 
 pub mod board;
 pub mod engine;
+mod game;
 pub mod nactation;
 pub mod notation;
 mod plugin;

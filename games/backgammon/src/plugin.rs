@@ -4,10 +4,11 @@ use trilude_core::drawing::Drawing;
 use trilude_core::rules::{RuleSpec, number, switch};
 use trilude_core::{Error, Game, OptionSpec, Plugin, Side};
 
+use crate::engine::Engine;
 use crate::notation::read_dice;
-use crate::position::{Action, Phase};
-use crate::stakes::LONGEST_MATCH;
-use crate::{Engine, Move, Position, Rules, svg};
+use crate::position::{Action, Move, Phase, Position};
+use crate::stakes::{LONGEST_MATCH, Rules};
+use crate::svg;
 
 const RULES: &[RuleSpec<Rules>] = &[
     RuleSpec {

@@ -1,11 +1,8 @@
 //! The course of a game: whose turn it is, what may be done, and how it ends.
 
-use std::fmt;
-
 use super::board::{BAR, Board, Dice, HOME, Play};
-use super::notation;
-use super::stakes::{Rules, Stakes};
-use trilude_core::{Error, Game, Outcome, Side};
+use super::stakes::Stakes;
+use trilude_core::{Outcome, Side};
 
 /// A throw, a cube action, a play or a resignation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,7 +38,7 @@ pub enum Phase {
     Throw,
     /// These dice are to be played.
     Play(Dice),
-    /// The game has ended; see [`Game::outcome`].
+    /// The game has ended; see [`trilude_core::Game::outcome`].
     Over,
 }
 
@@ -67,7 +64,7 @@ pub struct Position {
     roller: Side,
     phase: Phase,
     stakes: Stakes,
-    outcome: Option<Outcome>,
+    pub(crate) outcome: Option<Outcome>,
 }
 
 impl Position {
@@ -111,7 +108,8 @@ impl Position {
         if side == self.roller { self.board } else { self.board.flip() }
     }
 
-    /// Whose turn it is. It differs from [`Game::turn`] while that player's double is offered.
+    /// Whose turn it is. It differs from [`trilude_core::Game::turn`] while that player's
+    /// double is offered.
     #[doc(hidden)]
     pub fn roller(&self) -> Side {
         self.roller
@@ -161,7 +159,7 @@ impl Position {
     }
 
     /// Why `action` is not legal here, if it is not.
-    fn refusal(&self, action: Action) -> Option<String> {
+    pub(crate) fn refusal(&self, action: Action) -> Option<String> {
         let reason = match (self.phase, action) {
             (Phase::Over, _) => "the game is over",
             (_, Action::Resign(1..=3)) => return None,
@@ -217,6 +215,30 @@ impl Position {
         found
     }
 
+    /// The player who must act next.
+    pub(crate) fn decider(&self) -> Side {
+        if self.phase == Phase::Doubled { !self.roller } else { self.roller }
+    }
+
+    /// Does what [`Position::refusal`] has let pass.
+    pub(crate) fn apply(&mut self, action: Action) {
+        match action {
+            Action::Throw(dice) => self.phase = Phase::Play(dice),
+            Action::Roll => self.phase = Phase::Throw,
+            Action::Double => self.phase = Phase::Doubled,
+            Action::Take => self.accept_double(2),
+            Action::Beaver => self.accept_double(4),
+            Action::Drop => self.end(self.roller, 1, "double dropped"),
+            Action::Resign(kind) => self.end(!self.decider(), kind.into(), "resignation"),
+            Action::Play(play) => {
+                self.board = self.board.after(play).flip();
+                self.roller = !self.roller;
+                self.phase = Phase::Turn;
+                self.end_if_borne_off();
+            }
+        }
+    }
+
     fn accept_double(&mut self, factor: u32) {
         self.stakes.cube *= factor;
         self.stakes.cube_owner = Some(!self.roller);
@@ -237,158 +259,8 @@ impl Position {
     }
 
     /// The throws that can come, where one is due.
-    fn throws(&self) -> impl Iterator<Item = Dice> + use<> {
+    pub(crate) fn throws(&self) -> impl Iterator<Item = Dice> + use<> {
         let opening = self.phase == Phase::Opening;
         Dice::ALL.into_iter().filter(move |dice| !(opening && dice.is_double()))
-    }
-}
-
-impl Game for Position {
-    const NAME: &'static str = "backgammon";
-    const SIDES: [&'static str; 2] = ["X", "O"];
-
-    type Move = Move;
-    type Rules = Rules;
-
-    fn start(rules: &Rules) -> Self {
-        Self::opening(rules.nearest_stakes(), Side::First)
-    }
-
-    fn parse(text: &str, rules: &Rules) -> Result<Self, Error> {
-        notation::read_position(text.trim(), rules)
-    }
-
-    fn turn(&self) -> Side {
-        if self.phase == Phase::Doubled { !self.roller } else { self.roller }
-    }
-
-    /// Resignations are legal but not listed, and nor is a double that can gain nothing because
-    /// the cube already wins the match.
-    fn moves(&self) -> Vec<Move> {
-        let actions = match self.phase {
-            Phase::Turn if self.has_cube_decision() => vec![Action::Roll, Action::Double],
-            Phase::Opening | Phase::Turn | Phase::Throw => {
-                self.throws().map(Action::Throw).collect()
-            }
-            Phase::Doubled if self.stakes.may_beaver() => {
-                vec![Action::Take, Action::Drop, Action::Beaver]
-            }
-            Phase::Doubled => vec![Action::Take, Action::Drop],
-            Phase::Play(dice) => {
-                self.board.plays(dice).into_iter().map(|(play, _)| Action::Play(play)).collect()
-            }
-            Phase::Over => Vec::new(),
-        };
-        actions.into_iter().map(Move).collect()
-    }
-
-    fn parse_move(&self, text: &str) -> Result<Move, Error> {
-        let action = notation::read_action(self, text.trim());
-        let legal = action.and_then(|action| self.refusal(action).map_or(Ok(Move(action)), Err));
-        legal.map_err(|reason| Error::mv(text, reason))
-    }
-
-    fn format_move(&self, mv: Move) -> String {
-        notation::write_action(self.board, mv.0)
-    }
-
-    fn play(&mut self, mv: Move) -> Result<(), Error> {
-        if let Some(reason) = self.refusal(mv.0) {
-            return Err(Error::mv(&self.format_move(mv), reason));
-        }
-        match mv.0 {
-            Action::Throw(dice) => self.phase = Phase::Play(dice),
-            Action::Roll => self.phase = Phase::Throw,
-            Action::Double => self.phase = Phase::Doubled,
-            Action::Take => self.accept_double(2),
-            Action::Beaver => self.accept_double(4),
-            Action::Drop => self.end(self.roller, 1, "double dropped"),
-            Action::Resign(kind) => self.end(!self.turn(), kind.into(), "resignation"),
-            Action::Play(play) => {
-                let after = play.steps().try_fold(self.board, Board::step);
-                self.board = after.expect("the steps of a legal play are legal").flip();
-                self.roller = !self.roller;
-                self.phase = Phase::Turn;
-                self.end_if_borne_off();
-            }
-        }
-        Ok(())
-    }
-
-    fn outcome(&self) -> Option<Outcome> {
-        self.outcome
-    }
-
-    fn diagram(&self) -> String {
-        notation::diagram(self)
-    }
-
-    fn throw(&self, random: u64) -> Option<Move> {
-        let dice = match self.phase {
-            Phase::Opening => {
-                self.throws().nth((random % self.throws().count() as u64) as usize)?
-            }
-            Phase::Turn | Phase::Throw if !self.has_cube_decision() => Dice::from_random(random),
-            _ => return None,
-        };
-        Some(Move(Action::Throw(dice)))
-    }
-
-    fn is_pass(mv: Move) -> bool {
-        mv.0 == Action::Play(Play::PASS)
-    }
-}
-
-impl fmt::Display for Position {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&notation::xgid::write(self))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::notation::gnu_id;
-
-    fn at(text: &str) -> Position {
-        Position::parse(text, &Rules::default()).unwrap()
-    }
-
-    /// The game after the one that `loser` resigns.
-    fn after_loss(stakes: Stakes, loser: Side) -> Option<Position> {
-        let mut position = Position::opening(stakes, loser);
-        position.play_text("resign").unwrap();
-        position.next_game(Side::First)
-    }
-
-    #[test]
-    fn a_match_passes_through_one_crawford_game_to_its_end() {
-        let stakes = Rules { match_length: 5, score: [0, 3], ..Rules::default() }.stakes();
-        let crawford = after_loss(stakes, Side::First).unwrap().stakes();
-        assert_eq!((crawford.score, crawford.crawford), ([0, 4], true));
-        let later = after_loss(crawford, Side::Second).unwrap().stakes();
-        assert_eq!((later.score, later.crawford), ([1, 4], false));
-        assert_eq!(after_loss(later, Side::First), None);
-    }
-
-    #[test]
-    fn the_worst_loss_follows_the_men() {
-        assert_eq!(at("startpos").worst_loss(Side::First), 3);
-        let race = at("-A----------o-------------");
-        assert_eq!((race.worst_loss(Side::First), race.worst_loss(Side::Second)), (1, 2));
-    }
-
-    #[test]
-    fn gnu_ids_are_written_as_they_are_read() {
-        let known = "4HPwAyDgc8UBMA:cIk2AQAACAAE";
-        assert_eq!(gnu_id::write(&at(known)), known);
-        for xgid in [
-            "XGID=bBA-B-BAB---cB---c-cd-B-A-:0:0:-1:62:0:0:1:0:10",
-            "XGID=--CBCBC------B--b--cabbcb-:2:-1:-1:D:3:1:0:11:10",
-            "XGID=--CBCBC------B--b--cabbcb-:0:0:1:00:4:2:1:5:10",
-            "XGID=-------------------cabbcb-:1:1:-1:00:0:0:0:0:10",
-        ] {
-            assert_eq!(at(&gnu_id::write(&at(xgid))), at(xgid));
-        }
     }
 }

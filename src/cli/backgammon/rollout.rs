@@ -173,7 +173,7 @@ fn describe(position: &Position, moves: &[Move], estimates: &[Estimate], trials:
     }
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut text = format!("{}\n{:width$}   Equity{CHANCES_HEADING}\n", picture(position), "");
-    for (name, Estimate { chances, equity, chance_errors, equity_error }) in &rows {
+    for (name, Estimate { chances, equity, chance_errors, equity_error, .. }) in &rows {
         text += &format!("{name:width$} {equity:+8.4}{}\n", percentages(chances.to_array()));
         text += &format!("{:>width$} {equity_error:8.4}{}\n", "+/-", percentages(*chance_errors));
     }

@@ -2,10 +2,21 @@
 
 use std::fmt;
 
-use super::{BAR, BoardError, MEN, OFF};
+use super::places::{BAR, MEN, OFF};
 
 /// The lowest bit of every place in a word.
 const ONES: u64 = 0x1111_1111_1111_1111;
+
+/// Why men cannot stand as described.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BoardError {
+    #[error("a side has {0} men, and may have at most 15")]
+    TooManyMen(u32),
+    #[error("both sides have men on the mover's {0} point")]
+    SharedPoint(u8),
+    #[error("both sides have borne off all their men")]
+    NoMen,
+}
 
 /// Where one side's 15 men are, in its own numbering: [`OFF`], points 1 to 24, and [`BAR`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

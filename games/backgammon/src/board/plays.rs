@@ -4,7 +4,9 @@ use std::fmt;
 
 use arrayvec::ArrayVec;
 
-use super::{BAR, Board, Dice, HOME, OFF, across};
+use super::dice::Dice;
+use super::places::{BAR, HOME, OFF, across};
+use super::sides::Board;
 
 /// More than the plays of one throw that move a man twice or bear one off.
 const MOST_AMBIGUOUS: usize = 64;
@@ -72,6 +74,12 @@ impl Board {
         let mut plays = Vec::new();
         self.for_each_play(dice, |play, board| plays.push((play, board)));
         plays
+    }
+
+    /// The board after one of [`Board::plays`], still seen by the side that moved.
+    #[must_use]
+    pub fn after(self, play: Play) -> Self {
+        play.steps().try_fold(self, Self::step).expect("the steps of a legal play are legal")
     }
 
     /// The board after one step, if that step, taken alone, is legal.

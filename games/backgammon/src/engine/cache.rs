@@ -4,7 +4,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::lookahead::Value;
+use super::value::Value;
 use trilude_core::Error;
 
 const VALUE_WORDS: usize = size_of::<Value>() / 8;

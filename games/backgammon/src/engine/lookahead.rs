@@ -5,43 +5,16 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Knowledge;
-use super::cube::{Equities, Ladder, MatchEquities, efficiency};
-use super::eval::{Candidate, Chances, Nets, Turn};
+use super::cube::{Equities, Ladder, MatchEquities};
+use super::eval::{Candidate, Chances, Turn};
+use super::knowledge::Knowledge;
+use super::value::Value;
 use crate::board::{Board, Dice, Play};
 use crate::race::{Cubeful, Probe, Source};
 use crate::stakes::Stakes;
 use trilude_core::Side;
 use trilude_core::job::derive_seed;
 use trilude_core::search::Budget;
-
-/// What a position is worth to one side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-pub struct Value {
-    pub chances: Chances,
-    pub equities: Equities,
-}
-
-impl Value {
-    #[inline]
-    pub fn flip(self) -> Self {
-        Self { chances: self.chances.flip(), equities: self.equities.flip() }
-    }
-
-    /// The mean of one value for each of [`Dice::ALL`].
-    pub fn mean(values: &[Self; 21]) -> Self {
-        let mut sum = Self::default();
-        for (value, dice) in values.iter().zip(Dice::ALL) {
-            let ways = f32::from(dice.ways());
-            sum.chances = sum.chances + value.chances * ways;
-            sum.equities = sum.equities.combine(value.equities, |sum, term| sum + term * ways);
-        }
-        // A division, unlike a product with 1/36, keeps certainties exact.
-        let chances = sum.chances.to_array().map(|sum| sum / 36.0).into();
-        Self { chances, equities: sum.equities.combine(sum.equities, |sum, _| sum / 36.0) }
-    }
-}
 
 /// A play, and what it is worth to the side that makes it.
 #[derive(Clone, Copy, Debug)]
@@ -56,7 +29,6 @@ pub struct Choice {
 pub struct Lookahead<'a> {
     pub knowledge: &'a Knowledge,
     pub budget: &'a Budget<'a>,
-    nets: &'static Nets,
     /// The mover's first.
     ladders: [Ladder; 2],
     /// Keeps the cache entries of other stakes, and of the other side, apart.
@@ -76,7 +48,7 @@ impl<'a> Lookahead<'a> {
             hasher.finish()
         });
         let is_plain_money = stakes.is_money() && ladders[0].is_unlimited();
-        Self { knowledge, budget, nets: Nets::embedded(), ladders, salts, is_plain_money }
+        Self { knowledge, budget, ladders, salts, is_plain_money }
     }
 
     /// The same search, seen by the other side.
@@ -90,36 +62,44 @@ impl<'a> Lookahead<'a> {
         &self.ladders[0]
     }
 
-    pub fn turn(&self, board: Board) -> Turn<'static> {
-        Turn::new(self.nets, board)
+    pub fn turn(&self, board: Board) -> Turn<'a> {
+        Turn::new(self.knowledge.nets(), board)
+    }
+
+    /// The table that knows `board`, if one does.
+    pub fn source(&self, board: Board) -> Option<&'static str> {
+        self.knowledge.tables.probe(board).map(|probe| probe.source.name())
     }
 
     /// Whether looking further ahead could not change the value of `board`.
-    pub fn is_settled(&self, board: Board) -> bool {
-        let is_exact = |probe: Probe| {
+    pub fn is_exact(&self, board: Board) -> bool {
+        let knows_all = |probe: Probe| {
             probe.source == Source::TwoSided && (self.is_plain_money || !self.ladder().is_live())
         };
-        board.result().is_some() || self.knowledge.tables.probe(board).is_some_and(is_exact)
+        board.result().is_some() || self.knowledge.tables.probe(board).is_some_and(knows_all)
     }
 
     /// The static value of a mover who is on roll and does not double.
-    pub fn glance(&self, board: Board) -> Value {
+    pub fn static_value(&self, board: Board) -> Value {
         let probe = self.knowledge.tables.probe(board);
-        let chances = probe.map_or_else(|| self.nets.evaluate(board), chances_of);
+        let chances = probe.map_or_else(|| self.knowledge.nets().evaluate(board), chances_of);
         let exact = self.knowledge.tables.no_double(board).filter(|_| self.is_plain_money);
-        let estimate = || self.ladder().estimate(chances, efficiency(board));
+        let estimate =
+            || self.ladder().estimate(chances, self.knowledge.params.cube_efficiency(board));
         Value { chances, equities: exact.map_or_else(estimate, equities_of) }
     }
 
     /// The static value of a play, the opponent's cube action included.
     #[inline]
-    pub fn appraise(&self, Candidate { play, after, chances }: Candidate) -> Choice {
+    pub fn static_choice(&self, Candidate { play, after, chances }: Candidate) -> Choice {
         let (board, ladder) = (after.flip(), &self.ladders[1]);
         let probe = self.knowledge.tables.probe(board);
         let chances = probe.map_or(chances.flip(), chances_of);
         let equities = match probe.and_then(|probe| probe.cubeful) {
             Some(exact) if self.is_plain_money => equities_of(exact),
-            _ => ladder.decide(ladder.estimate(chances, efficiency(board))),
+            _ => ladder.after_cube_action(
+                ladder.estimate(chances, self.knowledge.params.cube_efficiency(board)),
+            ),
         };
         Choice { play, after, value: Value { chances, equities }.flip() }
     }
@@ -132,7 +112,7 @@ impl<'a> Lookahead<'a> {
         let rank = |value: &Value| (ladder.present(&value.equities), value.chances.equity());
         let mut best: Option<Choice> = None;
         let consider = |candidate| {
-            let choice = self.appraise(candidate);
+            let choice = self.static_choice(candidate);
             let old = best.unwrap_or(choice);
             let mut better = if rank(&choice.value) > rank(&old.value) { choice } else { old };
             better.value.equities = old.value.equities.combine(choice.value.equities, f32::max);
@@ -143,18 +123,18 @@ impl<'a> Lookahead<'a> {
     }
 
     /// The value of one throw, with `plies` more throws after it. `None` if the search must end.
-    pub fn throw(&self, turn: &mut Turn, dice: Dice, plies: u32) -> Option<Value> {
+    pub fn value_of_throw(&self, turn: &mut Turn, dice: Dice, plies: u32) -> Option<Value> {
         let choice = self.choose(turn, dice);
-        if plies == 0 || self.is_settled(choice.after.flip()) {
+        if plies == 0 || self.is_exact(choice.after.flip()) {
             return Some(choice.value);
         }
         let opponent = self.flip();
-        Some(opponent.decide(opponent.average(choice.after.flip(), plies)?).flip())
+        Some(opponent.after_cube_action(opponent.average(choice.after.flip(), plies)?).flip())
     }
 
     /// The value once the mover has doubled wherever that gains.
-    pub fn decide(&self, undoubled: Value) -> Value {
-        Value { equities: self.ladder().decide(undoubled.equities), ..undoubled }
+    pub fn after_cube_action(&self, undoubled: Value) -> Value {
+        Value { equities: self.ladder().after_cube_action(undoubled.equities), ..undoubled }
     }
 
     /// The value of a mover who does not double, over `plies` throws, at least one.
@@ -166,7 +146,7 @@ impl<'a> Lookahead<'a> {
         let mut turn = self.turn(board);
         let mut values = [Value::default(); 21];
         for (value, dice) in values.iter_mut().zip(Dice::ALL) {
-            *value = self.throw(&mut turn, dice, plies - 1)?;
+            *value = self.value_of_throw(&mut turn, dice, plies - 1)?;
         }
         let mean = Value::mean(&values);
         self.knowledge.cache.put(key, mean);

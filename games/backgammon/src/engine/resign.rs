@@ -1,7 +1,7 @@
 //! Proves that a race is lost whatever the dice.
 
-use crate::Position;
 use crate::board::{BAR, Board, Dice, HOME, Men, OFF};
+use crate::position::Position;
 use trilude_core::Game;
 
 /// Proofs look this many of the winner's throws ahead.

@@ -3,26 +3,22 @@
 //!
 //! Depth 1 is the static evaluation, which GNU Backgammon calls 0-ply.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-use super::lookahead::{Choice, Lookahead, Value};
+use super::lookahead::{Choice, Lookahead};
+use super::parallel;
+use super::params::{MoveFilter, thousandths};
+use super::value::Value;
 use crate::board::{Board, Dice, MEN, Play};
 use trilude_core::job::derive_seed;
-use trilude_core::search::run_threads;
 
-/// For depth 2, 3, and beyond: the most plays searched, and how far behind the best they may be.
-const FILTERS: [(usize, f32); 3] = [(12, 0.18), (5, 0.06), (3, 0.03)];
-/// The race net is cheap, and can misjudge stacked boards by more than those margins.
-const RACE_FILTERS: [(usize, f32); 3] = [(20, 0.4), (10, 0.2), (3, 0.03)];
 /// A ply costs some twenty times the last, so it is begun only this early in a move's time.
 const EFFORT: f64 = 0.1;
 
-/// How hard to search.
+/// How hard to search: gnubg's `evalcontext`.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct EvalContext {
     pub depth: u32,
     /// Whether to end early once one play stands out.
-    pub is_hasty: bool,
+    pub stops_early: bool,
     /// How many plays are searched to the full depth, however bad they look.
     pub lines: usize,
     pub threads: usize,
@@ -31,10 +27,10 @@ pub struct Plan {
     pub seed: u64,
 }
 
-impl Plan {
+impl EvalContext {
     /// For a decision at full strength on one thread.
     pub fn plain(depth: u32) -> Self {
-        Self { depth, is_hasty: true, lines: 1, threads: 1, noise: 0.0, seed: 0 }
+        Self { depth, stops_early: true, lines: 1, threads: 1, noise: 0.0, seed: 0 }
     }
 
     /// The error that is made on purpose about `board`.
@@ -57,36 +53,37 @@ pub fn rank_plays(
     search: &Lookahead,
     board: Board,
     plays: &[(Play, Board)],
-    plan: &Plan,
+    context: &EvalContext,
     mut report: impl FnMut(u32, &[Ranked]),
 ) -> Vec<Ranked> {
     let rate = |choice: Choice| {
-        let equity = search.ladder().present(&choice.value.equities) + plan.error(choice.after);
+        let equity = search.ladder().present(&choice.value.equities) + context.error(choice.after);
         Ranked { choice, equity }
     };
     let mut turn = search.turn(board);
-    let appraise = |&(play, after): &(Play, Board)| search.appraise(turn.evaluate(play, after));
-    let mut ranked: Vec<_> = plays.iter().map(appraise).map(rate).collect();
+    let evaluate =
+        |&(play, after): &(Play, Board)| search.static_choice(turn.evaluate(play, after));
+    let mut ranked: Vec<_> = plays.iter().map(evaluate).map(rate).collect();
     search.budget.spend(turn.take_evaluations().into());
     sort(search, &mut ranked);
     report(1, &ranked);
 
     let opponent = search.flip();
-    let filters = if board.has_contact() { FILTERS } else { RACE_FILTERS };
     let mut kept = ranked.len();
-    for depth in 2..=plan.depth {
-        let (most, margin) = filters[(depth as usize - 2).min(filters.len() - 1)];
+    for depth in 2..=context.depth {
+        let MoveFilter { most, margin } = search.knowledge.params.move_filter(board, depth);
         let is_close = |other: &&Ranked| other.equity >= ranked[0].equity - margin;
-        kept = ranked.iter().take(most).take_while(is_close).count().max(plan.lines).min(kept);
-        let is_open = |ranked: &&mut Ranked| !opponent.is_settled(ranked.choice.after.flip());
+        kept = ranked.iter().take(most).take_while(is_close).count().max(context.lines).min(kept);
+        let is_open = |ranked: &&mut Ranked| !opponent.is_exact(ranked.choice.after.flip());
         let mut open: Vec<_> = ranked[..kept].iter_mut().filter(is_open).collect();
         let boards: Vec<_> = open.iter().map(|ranked| ranked.choice.after.flip()).collect();
-        if boards.is_empty() || plan.is_hasty && kept == 1 {
+        if boards.is_empty() || context.stops_early && kept == 1 {
             break;
         }
-        let Some(values) = average_all(&opponent, &boards, depth, plan.threads) else { break };
+        let Some(values) = average_all(&opponent, &boards, depth, context.threads) else { break };
         for (ranked, value) in open.iter_mut().zip(values) {
-            **ranked = rate(Choice { value: opponent.decide(value).flip(), ..ranked.choice });
+            **ranked =
+                rate(Choice { value: opponent.after_cube_action(value).flip(), ..ranked.choice });
         }
         sort(search, &mut ranked[..kept]);
         report(depth, &ranked);
@@ -98,17 +95,17 @@ pub fn rank_plays(
 pub fn value_before_throw(
     search: &Lookahead,
     board: Board,
-    plan: &Plan,
+    context: &EvalContext,
     mut report: impl FnMut(u32, Value),
 ) -> (u32, Value) {
-    let mut found = (1, search.glance(board));
+    let mut found = (1, search.static_value(board));
     search.budget.spend(1);
     report(found.0, found.1);
-    for depth in (2..=plan.depth).filter(|_| !search.is_settled(board)) {
-        if plan.is_hasty && depth > 2 && is_clear_cube(search, &found.1) {
+    for depth in (2..=context.depth).filter(|_| !search.is_exact(board)) {
+        if context.stops_early && depth > 2 && is_clear_cube(search, &found.1) {
             break;
         }
-        let Some(values) = average_all(search, &[board], depth, plan.threads) else { break };
+        let Some(values) = average_all(search, &[board], depth, context.threads) else { break };
         found = (depth, values[0]);
         report(found.0, found.1);
     }
@@ -117,7 +114,7 @@ pub fn value_before_throw(
 
 /// Whether both the double and its answer are too plain for another ply to change.
 fn is_clear_cube(search: &Lookahead, value: &Value) -> bool {
-    let margin = FILTERS[0].1;
+    let margin = thousandths(search.knowledge.params.plain_cube_margin);
     let cube = search.ladder().choice(&value.equities);
     (cube.doubled() - cube.no_double).abs() > margin
         && (cube.double_take - cube.double_pass).abs() > margin
@@ -152,25 +149,17 @@ fn average_all(
     if !search.budget.may_begin(depth, EFFORT) {
         return None;
     }
-    let (next, tasks) = (AtomicUsize::new(0), boards.len() * Dice::ALL.len());
-    let work = |done: &mut Vec<(usize, Value)>| {
-        while let task = next.fetch_add(1, Relaxed)
-            && task < tasks
-        {
-            let mut turn = search.turn(boards[task / Dice::ALL.len()]);
-            let value = search.throw(&mut turn, Dice::ALL[task % Dice::ALL.len()], depth - 2);
-            done.extend(value.map(|value| (task, value)));
-            if search.budget.spend(turn.take_evaluations().into()) {
-                break;
-            }
-        }
-    };
+    let throws = Dice::ALL.len();
     // Starting a thread takes longer than one ply.
-    let mut workers = vec![Vec::new(); if depth > 2 { threads.min(tasks) } else { 1 }];
-    run_threads(&mut workers, work, |_, done| work(done));
-
-    let mut done = workers.concat();
-    done.sort_unstable_by_key(|&(task, _)| task);
-    let values: Vec<_> = done.into_iter().map(|(_, value)| value).collect();
-    (values.len() == tasks).then(|| values.as_chunks().0.iter().map(Value::mean).collect())
+    let threads = if depth > 2 { threads } else { 1 };
+    let values = parallel::map(threads, boards.len() * throws, |task| {
+        if search.budget.spend(0) {
+            return None;
+        }
+        let mut turn = search.turn(boards[task / throws]);
+        let value = search.value_of_throw(&mut turn, Dice::ALL[task % throws], depth - 2);
+        search.budget.spend(turn.take_evaluations().into());
+        value
+    })?;
+    Some(values.as_chunks().0.iter().map(Value::mean).collect())
 }

@@ -1,6 +1,6 @@
 //! A game's opening as one word: `43D-65R-55`.
 
-use super::{Names, Spelling};
+use super::names::{Names, Spelling};
 use crate::board::{Dice, Play};
 use crate::notation::read_dice;
 use crate::position::{Action, Move, Phase, Position};
@@ -9,6 +9,8 @@ use trilude_core::{Error, Game, Side};
 
 /// The most turns in a sequence.
 const MOST_TURNS: usize = 1000;
+/// The length of a GNU position ID.
+const POSITION_ID_CHARS: usize = 14;
 /// The cube actions. The first word for each is the one written.
 const CUBE_WORDS: [(&str, Action); 6] = [
     ("Cub", Action::Double),
@@ -21,9 +23,13 @@ const CUBE_WORDS: [(&str, Action); 6] = [
 /// A double; or at the end of a sequence, the question of whether to double.
 const CUBE_QUESTION: &str = "C";
 
-/// Whether `text` is meant as a sequence, well formed or not.
+/// Whether `text` is meant as a sequence, well formed or not, and not as an ID that begins with
+/// two digits.
 pub fn resembles(text: &str) -> bool {
-    text.get(..2).and_then(read_dice).is_some()
+    let word = text.split(' ').next().unwrap_or_default();
+    let is_base64 = word.bytes().all(|c| c.is_ascii_alphanumeric() || c == b'+' || c == b'/');
+    let is_id = text.contains(':') || is_base64 && word.len() == POSITION_ID_CHARS;
+    !is_id && text.get(..2).and_then(read_dice).is_some()
 }
 
 /// One item of a sequence.

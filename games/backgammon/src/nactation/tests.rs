@@ -1,7 +1,9 @@
 //! Names in random games.
 
 use super::*;
-use crate::Rules;
+use crate::board::{Board, Dice};
+use crate::position::{Action, Move, Position};
+use crate::stakes::Rules;
 use trilude_core::Game;
 use trilude_core::job::derive_seed;
 

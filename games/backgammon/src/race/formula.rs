@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::counts::{Advice, Count};
+use super::advice::{Advice, Count};
 use super::side;
 use crate::board::{Board, HOME, Men};
 

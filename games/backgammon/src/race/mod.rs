@@ -1,5 +1,6 @@
 //! Races: exact bear-off tables, and the counts that players use at the table.
 
+mod advice;
 pub mod build;
 pub mod counts;
 pub mod embedded;

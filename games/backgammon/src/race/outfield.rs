@@ -6,7 +6,8 @@ use std::fmt;
 use super::index::{Goal, Numbering};
 use super::one_sided::Solver;
 use super::rolls::{PIPS_PER_ROLL, Rolls, Row};
-use super::{Tables, side};
+use super::side;
+use super::tables::Tables;
 use crate::board::{BAR, Dice, HOME, Men};
 use trilude_core::job::derive_seed;
 

@@ -4,7 +4,7 @@
 //! He picks the men to unstack by eye. Here stacks are first levelled downwards, and then the
 //! exact table stands in for the eye until the side looks optimal.
 
-use super::counts::{Advice, Count};
+use super::advice::{Advice, Count};
 use super::embedded::mean;
 use super::optimal::excess;
 use super::side;

@@ -4,8 +4,7 @@
 //! that line at each side's cashing point, which follows from the line one cube value higher.
 //! Real equity lies between the two, at a share called the cube's efficiency.
 
-use super::CubeEquities;
-use crate::board::Board;
+use super::decision::CubeEquities;
 use crate::engine::eval::Chances;
 use crate::stakes::Stakes;
 use trilude_core::Side;
@@ -17,18 +16,6 @@ pub const LEVELS: usize = 4;
 const RUNGS: usize = 6;
 /// Keeps divisions finite where a result is impossible or nothing is at stake.
 const TINY: f32 = 1e-7;
-
-const CONTACT_EFFICIENCY: f32 = 0.68;
-
-/// How much of a perfectly live cube's worth the mover can expect. Short races swing most.
-#[inline]
-pub fn efficiency(board: Board) -> f32 {
-    if board.has_contact() {
-        CONTACT_EFFICIENCY
-    } else {
-        (0.55 + 0.00125 * board.mover().pips() as f32).clamp(0.6, 0.7)
-    }
-}
 
 /// Who holds the cube, seen by one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +107,8 @@ impl Line {
     }
 }
 
-/// What one side plays for at each value of the cube, from the present one up.
+/// What one side plays for at each value of the cube, from the present one up: gnubg's `cubeinfo`,
+/// with the match equities looked up.
 #[derive(Clone, Copy)]
 pub struct Ladder {
     rungs: [Rung; RUNGS],
@@ -267,7 +255,7 @@ impl Ladder {
 
     /// The equities once the mover has doubled wherever that gains.
     #[inline]
-    pub fn decide(&self, mut equities: Equities) -> Equities {
+    pub fn after_cube_action(&self, mut equities: Equities) -> Equities {
         for level in (0..LEVELS - 1).filter(|&level| self.rungs[level].mover_live) {
             let doubled = self.choice_at(level, &equities).doubled();
             equities.owned[level] = equities.owned[level].max(doubled);

@@ -5,7 +5,7 @@
 
 use once_cell::sync::Lazy;
 
-use super::Ladder;
+use super::ladder::Ladder;
 use crate::engine::eval::Chances;
 use crate::stakes::{LONGEST_MATCH, Rules, Stakes};
 use trilude_core::Side;

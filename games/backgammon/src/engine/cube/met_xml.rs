@@ -4,7 +4,7 @@ use std::path::Path;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::MatchEquities;
+use super::met::MatchEquities;
 
 /// A table for 99 points takes a quarter of this.
 const MOST_BYTES: u64 = 1 << 20;

@@ -4,38 +4,27 @@
 //! blocks and the blocks are added in order, so the result depends on the seed alone: not on
 //! threads, shards or interruptions.
 
-mod tally;
-mod trial;
+mod ledger;
 
 use std::io;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
-use self::tally::Tally;
-pub use self::tally::{Estimate, Ledger};
-use self::trial::Trial;
-use super::Engine;
+pub use self::ledger::Ledger;
 use super::cube::CubeEquities;
-use crate::position::{Action, Phase};
-use crate::{Move, Position};
+use super::player::Engine;
+pub use super::tally::Estimate;
+use super::tally::Tally;
+pub use super::trial::Settings;
+use super::trial::Trial;
+use crate::position::{Action, Move, Phase, Position};
 use trilude_core::job::{Shard, derive_seed};
 use trilude_core::search::{Budget, run_threads};
 use trilude_core::{Game as _, Limits, Signals};
 
 const LEAST_BLOCK: u64 = 6;
 const MOST_BLOCKS: u64 = 1000;
-
-/// How a rollout is played.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    pub trials: u64,
-    pub seed: u64,
-    /// The depth at which plays are chosen. The cube is handled at depth 2 or more.
-    pub depth: u32,
-    /// The turns after which a game is evaluated instead of played on.
-    pub truncation: Option<u32>,
-}
 
 /// One rollout of a position.
 pub struct Rollout<'a> {

@@ -4,20 +4,30 @@
 //! poor the evaluation, so taking it from the result leaves the mean alone and most of the noise
 //! behind.
 
-use super::Settings;
+use super::cube::CubeEquities;
+use super::eval::Chances;
+use super::lookahead::Lookahead;
+use super::root::{self, EvalContext};
+use super::value::Value;
 use crate::board::{Board, Dice};
-use crate::engine::cube::CubeEquities;
-use crate::engine::eval::Chances;
-use crate::engine::lookahead::{Lookahead, Value};
-use crate::engine::root::{self, Plan};
-use crate::position::Action;
+use crate::position::{Action, Move, Position};
 use crate::stakes::Stakes;
-use crate::{Move, Position};
 use trilude_core::Side;
 use trilude_core::job::derive_seed;
 
 /// No real game is this long; one that is gets evaluated.
 const MOST_TURNS: u32 = 1000;
+
+/// How a rollout is played.
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub trials: u64,
+    pub seed: u64,
+    /// The depth at which plays are chosen. The cube is handled at depth 2 or more.
+    pub depth: u32,
+    /// The turns after which a game is evaluated instead of played on.
+    pub truncation: Option<u32>,
+}
 
 /// A game in progress. Results are for the side that was on roll when it began.
 pub struct Trial<'a> {
@@ -46,22 +56,22 @@ impl<'a> Trial<'a> {
         let mut may_double = false;
         match mv.0 {
             Action::Play(play) => {
-                self.end_turn(play.steps().try_fold(self.board, Board::step).expect("it is legal"));
+                self.end_turn(self.board.after(play));
                 may_double = true;
             }
             Action::Double => self.turn_cube(),
             _ => {}
         }
-        let plan = Plan::plain(settings.depth);
+        let context = EvalContext::plain(settings.depth);
         for turn in 0..settings.truncation.unwrap_or(MOST_TURNS).min(MOST_TURNS) {
             if self.is_known() {
                 break;
             }
-            self.play_turn(Dice::from_random(derive_seed(seed, turn.into())), may_double, &plan);
+            self.play_turn(Dice::from_random(derive_seed(seed, turn.into())), may_double, &context);
             may_double = true;
         }
-        let last = self.search.glance(self.board);
-        let last = if may_double { self.search.decide(last) } else { last };
+        let last = self.search.static_value(self.board);
+        let last = if may_double { self.search.after_cube_action(last) } else { last };
         let equity = self.banked + self.scale * self.search.ladder().present(&last.equities);
         (self.for_first(last.chances) - self.luck, equity)
     }
@@ -69,21 +79,22 @@ impl<'a> Trial<'a> {
     /// Whether the game is over, or a table knows all that playing on could tell.
     fn is_known(&self) -> bool {
         let is_cubeless = self.scale == 0.0 || !self.search.ladder().is_live();
-        self.search.is_settled(self.board)
+        self.search.is_exact(self.board)
             || is_cubeless && self.search.knowledge.tables.probe(self.board).is_some()
     }
 
-    fn play_turn(&mut self, thrown: Dice, may_double: bool, plan: &Plan) {
+    fn play_turn(&mut self, thrown: Dice, may_double: bool, context: &EvalContext) {
         let mut turn = self.search.turn(self.board);
         let choices = Dice::ALL.map(|dice| self.search.choose(&mut turn, dice));
         let mean = Value::mean(&choices.each_ref().map(|choice| choice.value));
         if may_double && self.scale != 0.0 && self.search.ladder().mover_may_double() {
-            let deeper = || root::value_before_throw(&self.search, self.board, plan, |_, _| {}).1;
-            let value = if plan.depth > 2 { deeper() } else { mean };
+            let deeper =
+                || root::value_before_throw(&self.search, self.board, context, |_, _| {}).1;
+            let value = if context.depth > 2 { deeper() } else { mean };
             let cube = self.search.ladder().choice(&value.equities);
             if cube.is_double() {
                 self.answer_double(&cube);
-                return self.play_turn(thrown, false, plan);
+                return self.play_turn(thrown, false, context);
             }
         }
 
@@ -95,9 +106,9 @@ impl<'a> Trial<'a> {
         self.banked -= self.scale * luck;
         let deeper = || {
             let plays = self.board.plays(thrown);
-            root::rank_plays(&self.search, self.board, &plays, plan, |_, _| {})[0].choice
+            root::rank_plays(&self.search, self.board, &plays, context, |_, _| {})[0].choice
         };
-        self.end_turn(if plan.depth > 1 { deeper() } else { choice }.after);
+        self.end_turn(if context.depth > 1 { deeper() } else { choice }.after);
     }
 
     fn answer_double(&mut self, cube: &CubeEquities) {

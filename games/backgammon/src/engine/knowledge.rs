@@ -1,0 +1,41 @@
+//! What searches consult.
+
+use super::cache::Cache;
+use super::cube::MatchEquities;
+use super::eval::Nets;
+use super::params::Params;
+use crate::race::Tables;
+use trilude_core::OptionSpec;
+
+/// The nets, tables and tuned numbers of one engine, which its threads share.
+pub struct Knowledge {
+    pub tables: Tables,
+    /// The user's table, if there is one.
+    pub match_equities: Option<MatchEquities>,
+    /// The user's nets, if there are any.
+    pub nets: Option<Box<Nets>>,
+    pub params: Params,
+    pub cache: Cache,
+    /// Part of every cache key, so that counting it up empties the cache.
+    pub generation: u64,
+}
+
+impl Default for Knowledge {
+    fn default() -> Self {
+        Self {
+            tables: Tables::default(),
+            match_equities: None,
+            nets: None,
+            params: Params::default(),
+            cache: Cache::new(OptionSpec::DEFAULT_HASH_MIB).expect("the default cache is small"),
+            generation: 0,
+        }
+    }
+}
+
+impl Knowledge {
+    #[inline]
+    pub fn nets(&self) -> &Nets {
+        self.nets.as_deref().unwrap_or_else(|| Nets::embedded())
+    }
+}
