@@ -237,6 +237,33 @@ fn a_rollout_depends_on_its_seed_and_not_on_threads_or_shards() {
 }
 
 #[test]
+fn a_rollout_ends_at_its_target_error_and_drops_a_bad_play() {
+    let folder = tempfile::tempdir().unwrap();
+    let state = folder.path().join("state").display().to_string();
+    let base = ["backgammon", "rollout", "31", "--move", "8/4", "--move", "8/5 6/5"];
+    let base = [&base[..], &["--truncate", "3", "--error", "0.002"]].concat();
+    let rollout = json(&[&base[..], &["--state", &state]].concat());
+    assert_near(&rollout["standard_error"]["equity"], 0.0016, 0.0004);
+    assert!((288..2000).contains(&rollout["trials"].as_u64().unwrap()), "{rollout}");
+    assert_eq!(rollout["lines"][1]["trials"], 144);
+    assert_eq!(json(&[&base[..], &["--threads", "2"]].concat()), rollout);
+    assert!(text(&[&base[..], &["--state", &state]].concat(), "").contains("dropped after 144"));
+}
+
+#[test]
+fn another_players_trials_are_reported_and_not_added_to() {
+    let (_folder, state) = crate::released::copy("rollout.json");
+    let other_nets = std::fs::read_to_string(&state).unwrap().replace("0.113432065", "0.12");
+    std::fs::write(&state, &other_nets).unwrap();
+    let args = "backgammon rollout 21 --top 2 --trials 72 --truncate 3 --json --state".split(' ');
+    let output = run(&args.chain([&*state]).collect::<Vec<_>>(), "");
+    let result: Value = serde_json::from_slice(&output.stdout).unwrap();
+    assert_eq!((&result["trials"], &result["equity"]), (&36.into(), &0.00977.into()));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("no trial can be added to the 36"));
+    assert_eq!(std::fs::read_to_string(&state).unwrap(), other_nets);
+}
+
+#[test]
 fn a_race_play_that_looks_poor_at_first_is_still_searched() {
     // The exact one-sided solution gives it 25.2%, and bringing both men home 23.2%.
     let race = "XGID=-FCBB-------AA-----acbbdb-:0:0:1:33:0:0:0:0:10";

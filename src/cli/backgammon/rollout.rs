@@ -1,6 +1,6 @@
 //! `trilude backgammon rollout`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -16,16 +16,17 @@ use crate::cli::describe::picture;
 use crate::cli::rules::RuleArgs;
 use crate::cli::values::{parse_option, thread_count};
 use crate::cli::{Answer, Globals};
-use crate::{Engine as _, Game, Limits, Request};
+use crate::{Engine as _, Game};
 use trilude_backgammon::engine::rollout::{Estimate, Ledger, Rollout, Settings};
 use trilude_backgammon::position::Action;
 use trilude_backgammon::{Engine, Move, Position};
 use trilude_core::job::Shard;
-use trilude_core::with;
 
 const SAVE_EVERY: Duration = Duration::from_secs(5);
-/// The depth of the search that picks the plays to roll out.
-const SELECTION_DEPTH: u32 = 3;
+const USUAL_TRIALS: u64 = 1296;
+/// The trials after which a target error is given up.
+const MOST_TRIALS: u64 = 36_000;
+const USUAL_TOP: u16 = 3;
 
 /// Play a position out many times, to rank its plays or settle its cube decision
 ///
@@ -35,17 +36,21 @@ const SELECTION_DEPTH: u32 = 3;
 #[command(after_help = "Examples:
   trilude backgammon rollout 43D-65R-55 --top 4 --threads 2
   trilude backgammon rollout 21 --move '13/11 6/5' --move '24/23 13/11' --truncate 10
+  trilude backgammon rollout 43D-65R-55 --top 6 --error 0.005
   trilude backgammon rollout -B-abCCD----bC-----bc-bba- --trials 20000 --state cube.json")]
 pub struct Args {
     /// A position, `startpos`, or `-` to read one a line from stdin
     #[arg(allow_hyphen_values = true)]
     position: String,
-    /// Games for each play or cube action
-    #[arg(long, value_name = "N", default_value_t = 1296, value_parser = value_parser!(u64).range(2..=10_000_000))]
-    trials: u64,
-    /// Roll out this many of the plays that look best
-    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u16).range(1..=100))]
-    top: u16,
+    /// Games for each play or cube action [default: 1296, or at most 36000 with --error]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=10_000_000))]
+    trials: Option<u64>,
+    /// Stop once the equities have this standard error, and drop plays that are clearly worse
+    #[arg(long, visible_alias = "target-error", value_name = "EQUITY", value_parser = parse_error, conflicts_with = "shard")]
+    error: Option<f32>,
+    /// Roll out this many of the plays that look best [default: 3]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=100))]
+    top: Option<u16>,
     /// Roll out this play instead; may be repeated
     #[arg(long = "move", value_name = "PLAY", conflicts_with = "top")]
     moves: Vec<String>,
@@ -77,6 +82,15 @@ pub struct Args {
     rules: RuleArgs<Position>,
 }
 
+fn parse_error(text: &str) -> Result<f32, &'static str> {
+    let error = text.parse().ok().filter(|&error: &f32| error > 0.0 && error <= 1.0);
+    error.ok_or("expected an equity above 0 and up to 1, such as 0.005")
+}
+
+fn unusable(path: &Path) -> String {
+    format!("cannot use {}", path.display())
+}
+
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
     let has_files = args.state.is_some() || !args.merge.is_empty();
     ensure!(
@@ -94,11 +108,15 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
     globals.answer(&args.position, |text| {
         let position = args.rules.position(text)?;
         ensure!(position.outcome().is_none(), "the game is over");
-        let moves = args.moves_to_compare(&mut engine, &position)?;
-        let Args { trials, seed, depth, truncate: truncation, .. } = args;
-        let rollout =
-            Rollout::new(&engine, &position, &moves, Settings { trials, seed, depth, truncation });
-        let ledger = args.play(&rollout)?;
+        let saved = args.saved()?;
+        let moves = args.moves_to_compare(&mut engine, &position, saved.first())?;
+        let Args { seed, depth, truncate: truncation, .. } = args;
+        let settings = Settings { trials: args.trials(), seed, depth, truncation };
+        let mut rollout = Rollout::new(&engine, &position, &moves, settings);
+        if let Some(error) = args.error {
+            rollout = rollout.until(error);
+        }
+        let ledger = args.play(&rollout, saved)?;
         warn(&engine);
         let estimates = ledger.estimates();
         let mut answer = describe(&position, &moves, &estimates, ledger.trials());
@@ -113,36 +131,61 @@ impl Args {
     /// Adds the rollout's shards to a cluster's job, and their merge.
     pub fn split(&self, job: &mut Job) -> Result<()> {
         self.rules.position(&self.position)?;
+        ensure!(self.error.is_none(), "--error cannot apply to shards: give --trials");
         job.shard_and_merge("--state", Needs::cpus(self.threads.into()), Job::whole_with)
     }
 
-    fn moves_to_compare(&self, engine: &mut Engine, position: &Position) -> Result<Vec<Move>> {
-        if position.dice().is_none() {
-            ensure!(self.moves.is_empty(), "--move needs a position with dice");
-            Ok(Rollout::cube_actions(position))
-        } else if self.moves.is_empty() {
-            let only = position.moves();
-            let request =
-                with!(Request::new(Limits::depth(SELECTION_DEPTH)), lines = self.top.into(), only);
-            Ok(engine.analyse(position, &request).lines.iter().map(|line| line.moves[0]).collect())
-        } else {
-            let read = |text: &String| {
-                let mv = position.parse_move(text)?;
-                ensure!(matches!(mv.0, Action::Play(_)), "{text:?} is not a play of the dice");
-                Ok(mv)
-            };
-            self.moves.iter().map(read).collect()
-        }
+    fn trials(&self) -> u64 {
+        self.trials.unwrap_or(if self.error.is_some() { MOST_TRIALS } else { USUAL_TRIALS })
     }
 
-    fn play(&self, rollout: &Rollout) -> Result<Ledger> {
+    /// The state and the files to merge.
+    fn saved(&self) -> Result<Vec<(&Path, Ledger)>> {
+        let paths = self.state.iter().filter(|path| path.exists()).chain(&self.merge);
+        paths
+            .map(|path| Ok((&**path, Ledger::open(path).with_context(|| unusable(path))?)))
+            .collect()
+    }
+
+    fn moves_to_compare(
+        &self,
+        engine: &mut Engine,
+        position: &Position,
+        saved: Option<&(&Path, Ledger)>,
+    ) -> Result<Vec<Move>> {
+        let read = |text: &String| {
+            let mv = position.parse_move(text)?;
+            ensure!(matches!(mv.0, Action::Play(_)), "{text:?} is not a play of the dice");
+            Ok(mv)
+        };
+        if !self.moves.is_empty() {
+            ensure!(position.dice().is_some(), "--move needs a position with dice");
+            return self.moves.iter().map(read).collect();
+        }
+        if self.top.is_some() && position.dice().is_none() {
+            notice!("warning: --top cannot apply to a position without dice");
+        }
+        let best = engine.moves_to_roll_out(position, self.top.unwrap_or(USUAL_TOP).into());
+        // Another net may have picked other plays.
+        let picked = saved.map(|(_, ledger)| ledger.moves()).filter(|old| old.len() == best.len());
+        Ok(picked.and_then(|old| old.iter().map(read).collect::<Result<_>>().ok()).unwrap_or(best))
+    }
+
+    fn play(&self, rollout: &Rollout, saved: Vec<(&Path, Ledger)>) -> Result<Ledger> {
         let mut ledger = rollout.ledger();
-        for path in self.state.iter().filter(|path| path.exists()).chain(&self.merge) {
-            ledger.merge(path).with_context(|| format!("cannot use {}", path.display()))?;
+        for (path, saved) in saved {
+            ledger.add(saved).with_context(|| unusable(path))?;
         }
         let save = |ledger: &Ledger| self.state.iter().try_for_each(|path| ledger.save(path));
+        if let Some(reason) = rollout.why_closed(&ledger) {
+            notice!("warning: no trial can be added to the {} saved: {reason}", ledger.trials());
+            if !self.merge.is_empty() {
+                save(&ledger).context("cannot write the state file")?;
+            }
+            return Ok(ledger);
+        }
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} trials, {eta} left")?;
-        let bar = ProgressBar::new(self.trials).with_style(style).with_position(ledger.trials());
+        let bar = ProgressBar::new(self.trials()).with_style(style).with_position(ledger.trials());
         let mut saved = Instant::now();
         let report = |ledger: &Ledger| {
             bar.set_position(ledger.trials());
@@ -173,8 +216,10 @@ fn describe(position: &Position, moves: &[Move], estimates: &[Estimate], trials:
     }
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut text = format!("{}\n{:width$}   Equity{CHANCES_HEADING}\n", picture(position), "");
-    for (name, Estimate { chances, equity, chance_errors, equity_error, .. }) in &rows {
-        text += &format!("{name:width$} {equity:+8.4}{}\n", percentages(chances.to_array()));
+    for (name, estimate) in &rows {
+        let Estimate { chances, equity, chance_errors, equity_error, trials: played } = estimate;
+        text += &format!("{name:width$} {equity:+8.4}{}", percentages(chances.to_array()));
+        text += &if *played < trials { format!("  dropped after {played}\n") } else { "\n".into() };
         text += &format!("{:>width$} {equity_error:8.4}{}\n", "+/-", percentages(*chance_errors));
     }
     text += &format!("\n{trials} trials each; +/- gives standard errors\n");
@@ -194,6 +239,7 @@ fn line_to_json(name: &str, estimate: &Estimate) -> Value {
     };
     let mut json = figures(estimate.chances.to_array(), estimate.equity);
     json["move"] = json!(name);
+    json["trials"] = estimate.trials.into();
     json["standard_error"] = figures(estimate.chance_errors, estimate.equity_error);
     json
 }

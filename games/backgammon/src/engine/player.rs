@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Once;
 
 use super::cache::Cache;
-use super::cube::MatchEquities;
+use super::cube::{CubeEquities, MatchEquities};
 use super::decide::{self, Assessment, Rated};
 use super::eval::Chances;
 use super::knowledge::Knowledge;
@@ -72,6 +72,13 @@ impl Engine {
         let budget = Budget::new(limits, &signals, 1);
         let context = EvalContext { stops_early: false, ..self.context(limits, 1) };
         decide::assess(&self.lookahead(position, &budget), position, &context)
+    }
+
+    /// By the nets and tables alone, whatever the level.
+    pub(super) fn static_cube_equities(&self, position: &Position) -> CubeEquities {
+        let signals = Signals::default();
+        let budget = Budget::new(&Limits::default(), &signals, 1);
+        decide::assess(&self.lookahead(position, &budget), position, &EvalContext::plain(1)).cube
     }
 
     pub(super) fn lookahead<'a>(

@@ -42,6 +42,11 @@ pub struct Estimate {
 }
 
 impl Estimate {
+    /// Whether its equity is below the other's by more than so many joint standard errors.
+    pub(super) fn is_behind(&self, other: &Self, errors: f32) -> bool {
+        other.equity - self.equity > errors * self.equity_error.hypot(other.equity_error)
+    }
+
     /// `None` if the tallies hold no trial.
     pub(super) fn of<'a>(tallies: impl Iterator<Item = &'a Tally> + Clone) -> Option<Self> {
         let trials: u64 = tallies.clone().map(|tally| u64::from(tally.trials)).sum();

@@ -4,6 +4,8 @@
 //! poor the evaluation, so taking it from the result leaves the mean alone and most of the noise
 //! behind.
 
+use serde::{Deserialize, Serialize};
+
 use super::cube::CubeEquities;
 use super::eval::Chances;
 use super::lookahead::Lookahead;
@@ -15,11 +17,13 @@ use crate::stakes::Stakes;
 use trilude_core::Side;
 use trilude_core::job::derive_seed;
 
+/// Counts the changes that make trials come out differently with the same nets and tables.
+pub const REVISION: u32 = 1;
 /// No real game is this long; one that is gets evaluated.
 const MOST_TURNS: u32 = 1000;
 
 /// How a rollout is played.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub trials: u64,
     pub seed: u64,

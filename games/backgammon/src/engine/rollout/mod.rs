@@ -7,24 +7,46 @@
 mod ledger;
 
 use std::io;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use parking_lot::Mutex;
 
 pub use self::ledger::Ledger;
+use self::ledger::{Player, Question};
 use super::cube::CubeEquities;
 use super::player::Engine;
 pub use super::tally::Estimate;
 use super::tally::Tally;
 pub use super::trial::Settings;
-use super::trial::Trial;
+use super::trial::{REVISION, Trial};
 use crate::position::{Action, Move, Phase, Position};
 use trilude_core::job::{Shard, derive_seed};
 use trilude_core::search::{Budget, run_threads};
-use trilude_core::{Game as _, Limits, Signals};
+use trilude_core::{Engine as _, Game as _, Limits, Request, Signals, with};
 
 const LEAST_BLOCK: u64 = 6;
 const MOST_BLOCKS: u64 = 1000;
+/// With a target error, the trials between two looks at the result.
+const ROUND: u64 = 144;
+/// The joint standard errors by which a play must trail the best to be dropped.
+const CLEARLY: f32 = 3.5;
+
+/// The depth of the search that picks the plays to roll out.
+const SELECTION_DEPTH: u32 = 3;
+
+impl Engine {
+    /// The `top` plays that look best, or the cube actions where no dice have been thrown.
+    #[doc(hidden)]
+    pub fn moves_to_roll_out(&mut self, position: &Position, top: usize) -> Vec<Move> {
+        if position.dice().is_none() {
+            return Rollout::cube_actions(position);
+        }
+        let (limits, only) = (Limits::depth(SELECTION_DEPTH), position.moves());
+        let request = with!(Request::new(limits), lines = top, only);
+        self.analyse(position, &request).lines.iter().map(|line| line.moves[0]).collect()
+    }
+}
 
 /// One rollout of a position.
 pub struct Rollout<'a> {
@@ -32,6 +54,7 @@ pub struct Rollout<'a> {
     position: &'a Position,
     moves: &'a [Move],
     settings: Settings,
+    target_error: Option<f32>,
 }
 
 impl<'a> Rollout<'a> {
@@ -42,7 +65,14 @@ impl<'a> Rollout<'a> {
         moves: &'a [Move],
         settings: Settings,
     ) -> Self {
-        Self { engine, position, moves, settings }
+        Self { engine, position, moves, settings, target_error: None }
+    }
+
+    /// Ends early, once the equities have this standard error, and drops plays on the way that
+    /// are clearly worse than the best.
+    #[must_use]
+    pub fn until(self, standard_error: f32) -> Self {
+        Self { target_error: Some(standard_error), ..self }
     }
 
     /// What is compared where no dice have been thrown.
@@ -61,58 +91,104 @@ impl<'a> Rollout<'a> {
         Some(CubeEquities { no_double, double_take, double_pass: 1.0, double_beaver })
     }
 
-    /// A ledger with no trial in it. It names all that the result depends on; the static
-    /// evaluation stands for the nets and tables.
-    pub fn ledger(&self) -> Ledger {
-        let Self { position, moves, .. } = self;
-        let Settings { trials, seed, depth, truncation } = self.settings;
-        let plays: Vec<_> = moves.iter().map(|&mv| position.format_move(mv)).collect();
-        let (plays, turns) = (plays.join(", "), truncation.unwrap_or(0));
+    fn player(&self) -> Player {
         let CubeEquities { no_double, double_take, double_beaver, .. } =
-            self.engine.assess(position, &Limits::depth(1)).cube;
-        // Saved states are recognised by this text, so it is part of their format.
-        let name = format!(
-            "{position}; {plays}; trials {trials} seed {seed} depth {depth} truncate {turns}; \
-             {no_double} {double_take} {}",
-            double_beaver.unwrap_or(0.0)
-        );
-        Ledger::new(name, moves.len())
+            self.engine.static_cube_equities(self.position);
+        let equities = [no_double, double_take, double_beaver.unwrap_or(0.0)];
+        Player { revision: REVISION, equities }
+    }
+
+    /// A ledger with no trial in it.
+    pub fn ledger(&self) -> Ledger {
+        let Self { position, moves, settings, target_error, .. } = *self;
+        let moves = moves.iter().map(|&mv| position.format_move(mv)).collect();
+        let question = Question { position: position.to_string(), moves, settings, target_error };
+        Ledger::new(question, self.player())
+    }
+
+    /// Why no trial can be added to those in the ledger, if none can.
+    pub fn why_closed(&self, ledger: &Ledger) -> Option<&'static str> {
+        let (now, then) = (self.player(), ledger.player);
+        if now.revision != then.revision {
+            Some("they were played by another release, whose play differs")
+        } else {
+            (now != then).then_some("they were played with other nets or tables")
+        }
     }
 
     /// Plays the shard's trials that the ledger lacks, calling `report` now and then. An error
-    /// from `report` ends the rollout.
+    /// from `report` ends the rollout. One with a target error cannot be split into shards.
     pub fn run(
         &self,
         ledger: &mut Ledger,
         shard: Shard,
         mut report: impl FnMut(&Ledger) -> io::Result<()>,
     ) -> io::Result<()> {
-        let trials = self.settings.trials;
-        let size = trials.div_ceil(MOST_BLOCKS).max(LEAST_BLOCK);
-        let (next, blocks, ledger) = (AtomicU64::new(0), trials.div_ceil(size), Mutex::new(ledger));
+        if let Some(reason) = self.why_closed(ledger) {
+            return Err(io::Error::other(format!("no trial can be added to these: {reason}")));
+        }
+        let blocks = self.settings.trials.div_ceil(self.block_size());
+        let mut is_live = vec![true; self.moves.len()];
+        let Some(target) = self.target_error else {
+            return self.play_blocks(0..blocks, &is_live, shard, ledger, &mut report);
+        };
+        if shard != Shard::WHOLE {
+            return Err(io::Error::other("a rollout with a target error cannot be split"));
+        }
+        let round = ROUND.div_ceil(self.block_size());
+        for start in (0..blocks).step_by(round as usize) {
+            let end = blocks.min(start + round);
+            self.play_blocks(start..end, &is_live, shard, ledger, &mut report)?;
+            let estimates = ledger.estimates_before(end);
+            let live = || estimates.iter().zip(&is_live).filter(|pair| *pair.1).map(|pair| pair.0);
+            let best = live().max_by(|a, b| a.equity.total_cmp(&b.equity));
+            if let Some(&best) = best.filter(|_| self.position.dice().is_some()) {
+                for (estimate, is_live) in estimates.iter().zip(&mut is_live) {
+                    *is_live &= !estimate.is_behind(&best, CLEARLY);
+                }
+            }
+            if estimates.iter().zip(&is_live).all(|(e, &live)| !live || e.equity_error <= target) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn block_size(&self) -> u64 {
+        self.settings.trials.div_ceil(MOST_BLOCKS).max(LEAST_BLOCK)
+    }
+
+    fn play_blocks(
+        &self,
+        blocks: Range<u64>,
+        is_live: &[bool],
+        shard: Shard,
+        ledger: &mut Ledger,
+        report: &mut impl FnMut(&Ledger) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let (next, size, ledger) =
+            (AtomicU64::new(blocks.start), self.block_size(), Mutex::new(ledger));
         let play_block = || {
             let numbers = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
             let is_due = |&block: &u64| shard.owns(block) && !ledger.lock().has(block);
-            let block = numbers.take_while(|&block| block < blocks).find(is_due)?;
-            let trials = block * size..trials.min((block + 1) * size);
-            let tallies = self.moves.iter().map(|&mv| self.tally(mv, trials.clone())).collect();
+            let block = numbers.take_while(|&block| block < blocks.end).find(is_due)?;
+            let trials = block * size..self.settings.trials.min((block + 1) * size);
+            let tally = |(&mv, &live): (_, &bool)| live.then(|| self.tally(mv, trials.clone()));
+            let tallies = self.moves.iter().zip(is_live).map(tally).collect();
             ledger.lock().insert(block, tallies);
             Some(())
         };
         let lead = |(): &mut ()| {
             while play_block().is_some() {
-                report(&ledger.lock()).inspect_err(|_| next.store(blocks, Relaxed))?;
+                report(&ledger.lock()).inspect_err(|_| next.store(blocks.end, Relaxed))?;
             }
             Ok(())
         };
-        run_threads(
-            &mut vec![(); self.engine.threads],
-            lead,
-            |_, ()| while play_block().is_some() {},
-        )
+        let help = |_, (): &mut ()| while play_block().is_some() {};
+        run_threads(&mut vec![(); self.engine.threads], lead, help)
     }
 
-    fn tally(&self, mv: Move, trials: std::ops::Range<u64>) -> Tally {
+    fn tally(&self, mv: Move, trials: Range<u64>) -> Tally {
         let signals = Signals::default();
         let budget = Budget::new(&Limits::default(), &signals, 1);
         let mut tally = Tally::default();
