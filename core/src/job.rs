@@ -55,7 +55,7 @@ pub const fn derive_seed(seed: u64, index: u64) -> u64 {
 }
 
 /// Replaces a file so that a crash at any moment leaves either the old or the new contents.
-/// Creates its folder, and fails if another process is writing it.
+/// This is [`AtomicFile`] in one call: it follows links, keeps the mode and writes into pipes.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     let mut file = AtomicFile::create(path)?;
     file.write_all(contents)?;
