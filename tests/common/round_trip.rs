@@ -8,7 +8,6 @@ use trilude_checkers as checkers;
 use trilude_core::Game;
 use trilude_core::record::{Record, RecordError};
 use trilude_gomoku as gomoku;
-use trilude_gomoku::Rule;
 
 /// What became of some input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -28,12 +27,15 @@ pub fn pdn(bytes: &[u8]) -> Rewritten {
 }
 
 pub fn sgf(bytes: &[u8]) -> Rewritten {
-    let read = |bytes: &[u8]| gomoku::records::sgf::Reader::new(bytes, Rule::default()).collect();
+    let read = |bytes: &[u8]| gomoku::records::sgf::Reader::new(bytes, None).collect();
     rewrite(read(bytes), gomoku::records::sgf::write, read)
 }
 
 pub fn psq(bytes: &[u8]) -> Rewritten {
-    let read = |bytes: &[u8]| gomoku::records::psq::Reader::new(bytes, Rule::default()).collect();
+    // The writer has no way to state a forfeit.
+    let unstated = |game: Result<_, _>| Ok(Record { result: None, ..game? });
+    let read =
+        |bytes: &[u8]| gomoku::records::psq::Reader::new(bytes, None).map(unstated).collect();
     let write = |record: &_| gomoku::records::psq::write(record).expect("it was read from psq");
     rewrite(read(bytes), write, read)
 }

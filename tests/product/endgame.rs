@@ -83,6 +83,8 @@ fn probe_plays_to_the_end_as_pdn_and_stars_only_moves() {
     let answer = run::json(&["checkers", "probe", FIRST_POSITION, "--pdn"]);
     let pdn = answer["pdn"].as_str().unwrap();
     assert!(pdn.contains(r#"[Result "0-1"]"#), "{pdn}");
+    assert_eq!(pdn.matches('*').count(), 1, "only the end of a game is a *");
+    let pdn = pdn.replace(" $7", "*");
     let written = pdn.lines().filter(|line| !line.starts_with('[')).flat_map(str::split_whitespace);
     let written: Vec<&str> = written.filter(|word| word.contains(['-', 'x'])).collect();
 

@@ -1,6 +1,7 @@
 //! A recorded game, whatever its file format: tags, moves, comments and variations.
 
 mod scanner;
+pub mod sgf;
 
 pub use scanner::Scanner;
 
@@ -17,9 +18,9 @@ pub const MAX_MOVES: usize = 20_000;
 
 /// Why a game could not be read.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {reason}")]
+#[error("{}{reason}", if *.line == 0 { String::new() } else { format!("line {line}: ") })]
 pub struct RecordError {
-    /// Counted from 1.
+    /// Counted from 1; 0 in a format that has no lines.
     pub line: u64,
     pub reason: String,
 }
@@ -60,6 +61,21 @@ impl Tags {
     pub fn supply(&mut self, name: &str, value: impl ToString) {
         if self.get(name).is_none() {
             self.push(name, value);
+        }
+    }
+
+    /// Takes out every value of a name, and returns the first.
+    pub fn remove(&mut self, name: &str) -> Option<String> {
+        let first = self.get(name).map(str::to_owned);
+        self.0.retain(|(known, _)| !known.eq_ignore_ascii_case(name));
+        first
+    }
+
+    /// Replaces a name's first value where it stands, or else adds it.
+    pub fn set(&mut self, name: &str, value: impl ToString) {
+        match self.0.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(name)) {
+            Some((_, old)) => *old = value.to_string(),
+            None => self.push(name, value),
         }
     }
 
@@ -133,6 +149,16 @@ impl<M> Variation<M> {
         self.steps.iter().map(|step| step.mv)
     }
 
+    /// This line and every variation within it, at any depth.
+    pub fn lines(&self) -> impl Iterator<Item = &Self> {
+        let mut pending = vec![self];
+        std::iter::from_fn(move || {
+            let line = pending.pop()?;
+            pending.extend(line.steps.iter().flat_map(|step| &step.alternatives));
+            Some(line)
+        })
+    }
+
     /// Refuses a further move, read at `line`, if there are too many.
     pub fn check_room(&self, line: u64) -> Result<(), RecordError> {
         if self.steps.len() < MAX_MOVES {
@@ -168,14 +194,19 @@ pub struct Record<G: Game> {
     pub result: Option<Outcome>,
     pub start: G,
     pub main: Variation<G::Move>,
+    /// How many of the first moves were imposed, or placed under an opening rule to balance the
+    /// game. They are nobody's mistake.
+    pub opening: usize,
     /// The line of the file on which the game starts; 0 if it was not read from one.
     pub line: u64,
+    /// What the reader had to assume or leave out, a sentence each.
+    pub warnings: Vec<String>,
 }
 
 impl<G: Game> Record<G> {
     pub fn new(start: G) -> Self {
-        let (tags, players, main) = Default::default();
-        Self { tags, players, result: None, start, main, line: 0 }
+        let (tags, players, main, warnings) = Default::default();
+        Self { tags, players, result: None, start, main, opening: 0, line: 0, warnings }
     }
 
     /// A player's name, or failing that their colour.

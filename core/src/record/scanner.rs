@@ -1,10 +1,10 @@
 //! Reads a stream byte by byte, counting lines and keeping each game within its size limit.
 
-use std::io::{ErrorKind, Read};
+use std::io::Read;
 
 use super::{MAX_GAME_BYTES, RecordError};
 
-const CHUNK_BYTES: usize = 16 << 10;
+const CHUNK_BYTES: u64 = 16 << 10;
 
 /// A cursor in a stream of UTF-8. LF, CRLF and CR all read as `\n`.
 ///
@@ -115,11 +115,9 @@ impl<R: Read> Scanner<R> {
         let Some(reader) = &mut self.reader else { return };
         self.buffer.drain(..self.cursor);
         self.cursor = 0;
-        let mut chunk = [0; CHUNK_BYTES];
-        match reader.read(&mut chunk) {
+        match reader.take(CHUNK_BYTES).read_to_end(&mut self.buffer) {
             Ok(0) => self.reader = None,
-            Ok(length) => self.buffer.extend_from_slice(&chunk[..length]),
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
+            Ok(_) => {}
             Err(error) => self.fail(RecordError::new(self.line, error)),
         }
     }

@@ -11,18 +11,24 @@ use trilude_core::{Error, Side};
 
 const LETTERS: [char; 2] = ['B', 'W'];
 
-/// Reads a FEN, or `startpos`.
+/// Reads a FEN, bare or in its tag; `startpos`; or the moves from the start, as a ballot is named.
 impl FromStr for Board {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let fen = text.trim().trim_matches('"').trim_end_matches('.');
+        let fen = untagged(text).trim().trim_matches('"').trim_end_matches('.');
+        if fen.starts_with(|c: char| c.is_ascii_digit()) {
+            return after_moves(fen);
+        }
         if fen.eq_ignore_ascii_case("startpos") {
             return Ok(Self::START);
         }
         let fields: Vec<_> = fen.splitn(4, ':').map(str::trim).collect();
         let [turn, first, second] = fields[..] else {
-            return Err(Error::position(text, "expected a FEN such as B:W18,K10:B12,K22"));
+            return Err(Error::position(
+                text,
+                "expected a FEN such as B:W18,K10:B12,K22, or moves",
+            ));
         };
         let turn = match split_side(turn) {
             Some((side, "")) => side,
@@ -35,6 +41,37 @@ impl FromStr for Board {
         }
         Self::from_pieces(pieces, turn).map_err(|reason| Error::position(text, reason))
     }
+}
+
+/// The value of the FEN tag in `text`, whatever other tags stand around it; or else all of `text`.
+fn untagged(text: &str) -> &str {
+    let value = text.split('[').find_map(|tag| {
+        let (name, rest) = tag.trim_start().split_at_checked("FEN".len())?;
+        let value = rest.split(']').next().filter(|_| name.eq_ignore_ascii_case("FEN"))?;
+        Some(value.trim_matches(|c: char| c.is_whitespace() || "\":“”".contains(c)))
+    });
+    value.unwrap_or(text)
+}
+
+/// The board after moves from the start, with or without their numbers.
+fn after_moves(text: &str) -> Result<Board, Error> {
+    let text = text.replace('–', "-").replace('×', "x").replace(" - ", "-").replace("- ", "-");
+    let is_separator = |c: char| c.is_whitespace() || ",;*!?".contains(c);
+    let is_number = |word: &str| word.bytes().all(|byte| byte.is_ascii_digit());
+    let pieces = text.split(is_separator).flat_map(|word| word.split_inclusive('.'));
+    let mut board = None;
+    for piece in pieces.filter(|piece| !piece.is_empty()) {
+        if piece.strip_suffix('.').is_some_and(is_number) {
+            continue;
+        }
+        let before = board.unwrap_or(Board::START);
+        let mv = before.parse_move(piece.trim_end_matches('.')).map_err(|error| match error {
+            Error::Move { token, reason, .. } => Error::position(&token, reason),
+            other => other,
+        })?;
+        board = Some(before.after(mv));
+    }
+    board.ok_or_else(|| Error::position(&text, "expected moves such as 11-15 23-19 8-11"))
 }
 
 fn split_side(text: &str) -> Option<(Side, &str)> {

@@ -8,7 +8,7 @@ pub const ANNOTATED: &str = r#"[Event "The \"Old\" Fourteenth, C:\\games"]
 [Result "1/2-1/2"]
 [GameType "21"]
 {Before} 1. 11-15! 23-19 $2 {After} (1... 22-18?! 2. 15x22 25x18 (2... 26x17)) (
-1... 24-20) 2. 8-11* 22-17(!) *
+1... 24-20) 2. 8-11 $7 22-17(!) *
 
 "#;
 
@@ -28,7 +28,7 @@ fn moves_are_read_however_they_are_typed() {
         "1. 9 - 14\t22–18\r2. 5- 9\u{a0}18-15\r\n3. 10:19 *\u{1a}",
         "1. 9-14 1... 22-18 2. 5-9 ... 18-15 3. 10X19*",
     ] {
-        assert_eq!(clean(pdn, typed).replace("19*", "19"), expected, "{typed}");
+        assert_eq!(clean(pdn, typed), expected, "{typed}");
     }
 }
 
@@ -117,4 +117,65 @@ fn an_oversized_game_ends_the_file() {
 fn comments_set_off_by_a_blank_line_go_to_the_next_game_or_else_the_last() {
     let apart = clean(pdn, "11-15 *\n\n{a} {b}\n9-14 *\n\n{c}\n\n{d}\n");
     assert_eq!(apart, clean(pdn, "11-15 *\n\n{a b} 9-14 {c d} *"));
+}
+
+#[test]
+fn a_star_against_a_move_ends_the_game_where_no_more_of_it_follows() {
+    let two = clean(pdn, "11-15 23-19 * 9-13 22-18 *");
+    for typed in [
+        "1. 11-15 23-19*\n1. 9-13 22-18*",
+        "1.11-15 23-19*1.9-13 22-18*\r\n",
+        "11-15 23-19*\n\n9-13 22-18",
+        "11-15 23-19*\n[Result \"*\"]\n9-13 22-18*",
+    ] {
+        assert_eq!(clean(pdn, typed), two, "{typed}");
+    }
+    assert_eq!(pdn(b"11-15* 11-16* 9-13*").games, 3, "White cannot play those");
+    let after_a_bad_one = pdn(b"1. 11-18 23-19*\n1. 9-13 22-18*");
+    assert_eq!((after_a_bad_one.games, after_a_bad_one.errors.len()), (1, 1));
+}
+
+#[test]
+fn a_star_amid_the_moves_marks_an_only_move_and_is_written_as_a_glyph() {
+    for (typed, written) in [
+        ("1. 11-15 23-19*\n2. 9-13 *", "23-19 $7 2. 9-13 *"),
+        ("1. 11-15* 1... 23-19*! 9-13* *", "11-15 $7 23-19! $7 2. 9-13 $7 *"),
+        ("11-15 (9-13*) 23-19 $7 *", "9-13 $7) 1... 23-19 $7 *"),
+    ] {
+        let text = clean(pdn, typed);
+        assert!(text.contains(written), "{text}");
+    }
+    let doubtful = trilude_checkers::records::Reader::new(&b"11-15 23-19*\n9-13"[..]).next();
+    assert!(doubtful.unwrap().unwrap().warnings[0].contains("* on line 1"));
+}
+
+#[test]
+fn whatever_follows_the_last_game_is_kept() {
+    let text = clean(pdn, "11-15 1-0\n\nTyped in by Ann, 1999\n% Checked\n\n{twice}");
+    assert!(text.contains("{Typed in by Ann, 1999 Checked twice}"), "{text}");
+}
+
+#[test]
+fn times_and_the_length_of_the_opening_are_read_and_written() {
+    let game = "[OpeningPlies \"1\"]\n1. 11-15 23-19 {[%emt 1:02:03.040] slow} *";
+    let record = trilude_checkers::records::Reader::new(game.as_bytes()).next().unwrap().unwrap();
+    let step = &record.main.steps[1];
+    assert_eq!((record.opening, step.millis, &*step.comment), (1, 3_723_040, "slow"));
+    assert!(clean(pdn, game).contains(game));
+}
+
+#[test]
+fn positions_are_read_as_people_paste_them() {
+    use trilude::Game;
+    let read = |text| trilude::checkers::Position::parse(text, &()).map(|read| read.to_string());
+    let ballot = "W:W18,21,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,7,8,9,10,11,12,13";
+    for text in ["9-13 22-18 6-9", "1. 09-13 22–18 2.6-9*", "9-13, 22-18, 6- 9.\r\n"] {
+        assert_eq!(read(text).as_deref(), Ok(ballot), "{text}");
+    }
+    for text in
+        ["[fen \"B:WK5:B9.\"]", "[SetUp \"1\"]\r\n[ FEN \"B:WK5:B9\" ]\r\n*", "FEN: B:WK5:B9"]
+    {
+        assert_eq!(read(text).as_deref(), Ok("B:WK5:B9"), "{text}");
+    }
+    assert!(read("9-13 9-14").unwrap_err().to_string().starts_with("bad position at \"9-14\""));
 }

@@ -1,8 +1,10 @@
+use trilude_gomoku::records::{Record, sgf::Reader};
+
 use crate::round_trip::sgf;
 
 use super::{clean, refused};
 
-pub const ANNOTATED: &str = r"(;FF[4]GM[4]CA[UTF-8]SZ[15]RU[Renju]PB[A \] b\\]PW[高]RE[B+R]XY[1][2]C[Before]
+pub const ANNOTATED: &str = r"(;FF[4]GM[4]CA[UTF-8]SZ[15]AP[Editor:1]RU[Renju]PB[A \] b\\]PW[高]RE[B+R]XY[1][2]C[Before]
 ;B[hh]TR[aa][bb]C[one
 two]
 (;W[ii]BM[2](;B[jj];W[])(;B[gg]))
@@ -33,7 +35,10 @@ fn old_and_typed_spellings_are_read() {
 
 #[test]
 fn set_up_stones_give_the_turn_by_their_count() {
-    assert!(clean(sgf, "(;SZ[9:7]AB[aa:ba]AW[cc])").contains("SZ[9:7]AB[aa:ba]AW[cc]RU[0]PL[W]"));
+    assert!(
+        clean(sgf, "(;SZ[9:7]AB[aa:bb]AW[cc]AP[x])")
+            .contains("SZ[9:7]AB[aa:bb]AW[cc]AP[x]RU[0]PL[W]")
+    );
     assert!(clean(sgf, "(;AB[aa];AW[cc];W[dd])").contains("PL[W];W[dd]"));
 }
 
@@ -56,6 +61,8 @@ fn a_bad_game_is_reported_at_its_line_and_the_rest_are_read() {
     let five = "(;GM[4];B[aa];W[ab];B[ba];W[bb];B[ca];W[cb];B[da];W[db];B[ea]\n;W[eb])";
     for (bad, line, reason) in [
         ("(;GM[1];B[hh])", 1, "GM[4]"),
+        ("(;GM[1]SZ[15]KM[6.5];B[hh])", 1, "GM[4]"),
+        ("(;GM[3]SZ[15];B[hh])", 1, "GM[4]"),
         ("(;SZ[99])", 1, "5 to 22"),
         ("(;GM[4];B[hh]\n;W[hh])", 2, "taken"),
         ("(;GM[4];B[hh]\n;B[ii])", 2, "out of turn"),
@@ -74,4 +81,43 @@ fn a_bad_game_is_reported_at_its_line_and_the_rest_are_read() {
 #[test]
 fn the_deepest_nesting_allowed_is_read() {
     assert_eq!(sgf(format!("{}{}", "(;".repeat(501), ")".repeat(501)).as_bytes()).games, 1);
+}
+
+fn read(bytes: &[u8]) -> Vec<Record> {
+    Reader::new(bytes, None).map(Result::unwrap).collect()
+}
+
+#[test]
+fn rows_count_from_the_top() {
+    let game = "(;SZ[9:7]AB[ba:bb];W[aa];B[ig])";
+    let record = &read(game.as_bytes())[0];
+    assert_eq!(record.start.to_string(), "w:b6,b7:");
+    assert_eq!(format!("{:?}", record.main.moves().collect::<Vec<_>>()), "[a7, i1]");
+    assert!(clean(sgf, game).contains(";W[aa];B[ig]"));
+}
+
+#[test]
+fn gomoku_under_another_games_number_is_read() {
+    let five = ";B[aa];W[ab];B[ba];W[bb];B[ca];W[cb];B[da];W[db];B[ea]";
+    for game in
+        [&format!("(;GM[1]SZ[19]{five})"), "(;GM[5]SZ[15];B[hh])", "(;GM[1]SZ[19]RU[ruleSTANDARD])"]
+    {
+        assert!(clean(sgf, game).contains("GM[4]"));
+    }
+}
+
+#[test]
+fn each_game_is_decoded_by_its_own_charset() {
+    // In GBK the second byte of 乗 is a backslash, and that of 乚 a closing bracket.
+    let games = b"(;PB[\x81\\]CA[gb2312]PW[\x81]\\]])\n(;CA[windows-1251]PB[\xdf])(;PB[\xc3\xa9])";
+    let players: Vec<_> = read(games).into_iter().map(|record| record.players).collect();
+    assert_eq!(players, [["乗", "乚]"], ["Я", ""], ["é", ""]]);
+}
+
+#[test]
+fn the_opening_and_the_times_of_a_referee_are_kept() {
+    let game = "(;B[hh]C[opening move];W[ii]C[431ms +12])";
+    let record = &read(clean(sgf, game).as_bytes())[0];
+    let step = &record.main.steps[1];
+    assert_eq!((record.opening, step.millis, &*step.comment), (1, 431, "+12"));
 }

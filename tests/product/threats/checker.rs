@@ -219,19 +219,26 @@ impl Tree {
     /// The proofs in an SGF file, whose games begin with set-up stones.
     pub fn read_all(sgf: &str) -> Vec<Self> {
         let first_move = |game| match game {
-            GameTree::Unknown(root) => Self::new(&root.children[0]),
+            GameTree::Unknown(root) => {
+                let size = root.get_property("SZ").unwrap().to_string();
+                Self::new(&root.children[0], size[3..size.len() - 1].parse().unwrap())
+            }
             GameTree::GoGame(_) => panic!("a gomoku record is marked as go"),
         };
         sgf_parse::parse(sgf).unwrap().into_iter().map(first_move).collect()
     }
 
-    fn new(node: &SgfNode<Prop>) -> Self {
+    fn new(node: &SgfNode<Prop>, size: i32) -> Self {
         let mv = node.properties().find(|property| ["B", "W"].contains(&&*property.identifier()));
         let mv = match mv.unwrap().to_string().as_bytes()[2..] {
-            [x, y, b']'] => Some((i32::from(x - b'a'), i32::from(y - b'a'))),
+            [x, y, b']'] => Some((i32::from(x - b'a'), size - 1 - i32::from(y - b'a'))),
             _ => None,
         };
         let stands_for_the_rest = node.get_property("C").is_some();
-        Self { mv, stands_for_the_rest, next: node.children().map(Self::new).collect() }
+        Self {
+            mv,
+            stands_for_the_rest,
+            next: node.children().map(|child| Self::new(child, size)).collect(),
+        }
     }
 }

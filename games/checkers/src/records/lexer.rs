@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::{ONLY_MOVE, ONLY_MOVE_GLYPH};
 use trilude_core::record::Scanner;
 
 /// What may end a game, besides `*`. Each must stand as a whole word: `1-10` is a move.
@@ -17,11 +18,15 @@ pub(super) enum Token {
         name: String,
         value: String,
     },
-    /// Its squares joined by `-` or `x`.
-    Move(String),
-    /// `!`, `?`, `(!)`, a glyph such as `$4`, or the `*` that follows an only move.
+    /// Its squares joined by `-` or `x`, and the move number that stands before it.
+    Move(String, Option<usize>),
+    /// `!`, `?`, `(!)` or a glyph such as `$4`.
     Marks(String),
+    /// A `*` hard against a move. It marks an only move in books, and ends the game in PDN 3.0.
+    Star,
     Comment(String),
+    /// A line of plain text between games.
+    Title(String),
     Open,
     Close,
     End(&'static str),
@@ -35,11 +40,13 @@ pub(super) struct Lexer<R> {
     pub scanner: Scanner<R>,
     /// The last token was a move or its marks, and nothing has come between.
     touches_move: bool,
+    /// The move number that has been passed since the last move.
+    number: Option<usize>,
 }
 
 impl<R: Read> Lexer<R> {
     pub fn new(reader: R) -> Self {
-        Self { scanner: Scanner::new(reader), touches_move: false }
+        Self { scanner: Scanner::new(reader), touches_move: false, number: None }
     }
 
     /// The next token and its line. Move numbers and punctuation between moves are passed over.
@@ -54,7 +61,7 @@ impl<R: Read> Lexer<R> {
             self.scanner.skip_space();
             let line = self.scanner.line();
             if let Some(token) = self.read()? {
-                self.touches_move = matches!(token, Token::Move(_) | Token::Marks(_));
+                self.touches_move = matches!(token, Token::Move(..) | Token::Marks(_));
                 return Some((line, token));
             }
         }
@@ -65,7 +72,7 @@ impl<R: Read> Lexer<R> {
         match self.scanner.peek()? {
             b'*' => {
                 self.touches_move = self.scanner.eat("*");
-                Some(Token::Marks("*".into()))
+                Some(Token::Star)
             }
             byte if byte.is_ascii_alphabetic() => {
                 let remark = |byte: u8| byte.is_ascii_alphabetic() || byte == b'.';
@@ -90,7 +97,8 @@ impl<R: Read> Lexer<R> {
             b'/' if scanner.sees("/FEN") => self.tag(b'/'),
             _ if scanner.eat("%") => Token::Comment(scanner.take_while(|byte| byte != b'\n')),
             _ if scanner.eat("$") => {
-                Token::Marks(format!(" ${}", scanner.take_while(|byte| byte.is_ascii_digit())))
+                let glyph = format!(" ${}", scanner.take_while(|byte| byte.is_ascii_digit()));
+                Token::Marks(if glyph == ONLY_MOVE_GLYPH { ONLY_MOVE.into() } else { glyph })
             }
             _ if scanner.sees("(!") || scanner.sees("(?") => {
                 scanner.advance();
@@ -120,6 +128,7 @@ impl<R: Read> Lexer<R> {
         let is_blank = |byte| byte == b' ';
         let mut text = scanner.take_while(|byte| byte.is_ascii_digit());
         if scanner.eat(".") {
+            self.number = text.parse().ok();
             return None;
         }
         let first_square = text.len();
@@ -135,7 +144,7 @@ impl<R: Read> Lexer<R> {
             } else if text.len() == first_square {
                 return Some(Token::Word(text));
             } else {
-                return Some(Token::Move(text));
+                return Some(Token::Move(text, self.number.take()));
             }
             scanner.take_while(is_blank);
             text += &scanner.take_while(|byte| byte.is_ascii_digit());

@@ -13,6 +13,14 @@ use trilude_core::{Outcome, Side};
 
 pub type Record = trilude_core::record::Record<Position>;
 
+/// An only move, as a record marks it and as PDN 3.0 must: there a `*` would end the game.
+const ONLY_MOVE: &str = "*";
+const ONLY_MOVE_GLYPH: &str = " $7";
+/// The tag for [`Record::opening`].
+const OPENING_TAG: &str = "OpeningPlies";
+/// Within a comment, this and `H:MM:SS.mmm]` give the time that a move took.
+const TIME_COMMAND: &str = "[%emt ";
+
 /// In English checkers the first figure is Black's.
 fn result(text: &str) -> Option<Outcome> {
     match text.replace(|c: char| c == ' ' || c.is_control(), "").as_str() {

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::io::Read;
 
 use super::lexer::{Lexer, Token};
-use super::{Record, result};
+use super::{ONLY_MOVE, OPENING_TAG, Record, TIME_COMMAND, result};
 use crate::{Move, Position};
-use trilude_core::record::{MAX_NESTING, MAX_TAGS, RecordError, Tags, Variation, append};
+use trilude_core::record::{MAX_NESTING, MAX_TAGS, RecordError, Step, Tags, Variation, append};
 use trilude_core::{Error, Game};
 
 const ENGLISH_GAME_TYPE: &str = "21";
@@ -22,6 +22,10 @@ pub struct Reader<R> {
     depth: usize,
     /// What ended the present game's moves: a result, `*`, or nothing.
     end: Option<&'static str>,
+    /// The line of the last token of the present game's moves.
+    last_line: u64,
+    /// The line of the present game's first `*` that might as well have ended it.
+    doubtful_star: Option<u64>,
 }
 
 /// What stands before a game's moves.
@@ -36,23 +40,45 @@ struct Header {
 
 impl<R: Read> Reader<R> {
     pub fn new(reader: R) -> Self {
-        Self { lexer: Lexer::new(reader), pending: VecDeque::new(), depth: 0, end: None }
+        let (lexer, pending) = (Lexer::new(reader), VecDeque::new());
+        Self { lexer, pending, depth: 0, end: None, last_line: 0, doubtful_star: None }
     }
 
     fn token(&mut self) -> Option<(u64, Token)> {
         self.pending.pop_front().or_else(|| self.lexer.token())
     }
 
+    /// Reads ahead through the comments and plain text that stand between games. Returns whether
+    /// the file ends with them.
+    fn gather_remarks(&mut self) -> bool {
+        let is_remark = |(_, token): &(u64, Token)| {
+            matches!(token, Token::Comment(_) | Token::Title(_) | Token::Word(_))
+        };
+        if !self.pending.iter().all(is_remark) {
+            return false;
+        }
+        loop {
+            match self.pending.back().map(|(_, token)| token) {
+                Some(Token::Word(word)) => {
+                    let rest = self.lexer.scanner.take_while(|byte| !b"\n[{".contains(&byte));
+                    let title = Token::Title(format!("{word}{rest}"));
+                    let line = self.pending.pop_back().map_or(0, |(line, _)| line);
+                    self.pending.push_back((line, title));
+                }
+                None | Some(Token::Comment(_) | Token::Title(_)) => {}
+                Some(_) => return false,
+            }
+            let Some(token) = self.lexer.token() else { return true };
+            self.pending.push_back(token);
+        }
+    }
+
     fn header(&mut self) -> Header {
         let mut header = Header::default();
+        self.gather_remarks();
         while let Some((line, token)) = self.token() {
             match token {
-                Token::Comment(text) => append(&mut header.comment, &text),
-                // A title above the game.
-                Token::Word(word) if header.line.is_none() => {
-                    let rest = self.lexer.scanner.take_while(|byte| byte != b'\n' && byte != b'[');
-                    append(&mut header.comment, &(word + &rest));
-                }
+                Token::Comment(text) | Token::Title(text) => append(&mut header.comment, &text),
                 Token::Tag { name, value } if header.tags.get(&name).is_none() => {
                     header.line.get_or_insert(line);
                     if name.eq_ignore_ascii_case("FEN") {
@@ -85,6 +111,7 @@ impl<R: Read> Reader<R> {
             return None;
         }
         let (line, token) = self.token()?;
+        self.last_line = line;
         match token {
             Token::Tag { .. } => {
                 self.pending.push_front((line, token));
@@ -102,18 +129,50 @@ impl<R: Read> Reader<R> {
         Some((line, token))
     }
 
+    /// A token that stays unread: the next one for index 0.
+    fn peek(&mut self, index: usize) -> Option<&(u64, Token)> {
+        if index == self.pending.len() {
+            self.pending.extend(self.lexer.token());
+        }
+        self.pending.get(index)
+    }
+
+    /// Whether a `*` at `line`, hard against the move that led to `position`, ends the game. It
+    /// does if what follows is no more of this game, or starts like another.
+    fn is_separator(&mut self, position: &Position, line: u64) -> bool {
+        let mut index = 0;
+        while let Some((_, Token::Comment(_))) = self.peek(index) {
+            index += 1;
+        }
+        match self.peek(index) {
+            None | Some((_, Token::Tag { .. })) => true,
+            Some((next_line, Token::Word(_))) => *next_line > line,
+            Some((next_line, Token::Move(text, number @ (None | Some(1)))))
+                if Position::start(&()).parse_move(text).is_ok() =>
+            {
+                let is_clear = number.is_some() || *next_line > line + 1;
+                if is_clear || position.board().parse_move(text).is_err() {
+                    return true;
+                }
+                if *next_line > line {
+                    self.doubtful_star.get_or_insert(line);
+                }
+                false
+            }
+            Some(_) => false,
+        }
+    }
+
     /// The next few moves of the line being read, which stay unread.
     fn sequel(&mut self) -> Vec<String> {
         let (mut moves, mut depth) = (Vec::new(), 0);
         for index in 0..HINDSIGHT {
-            if index == self.pending.len() {
-                self.pending.extend(self.lexer.token());
-            }
-            match self.pending.get(index).map(|(_, token)| token) {
-                Some(Token::Move(text)) if depth == 0 => moves.push(text.clone()),
+            match self.peek(index).map(|(_, token)| token) {
+                Some(Token::Move(_, Some(1))) if depth == 0 => break,
+                Some(Token::Move(text, _)) if depth == 0 => moves.push(text.clone()),
                 Some(Token::Open) => depth += 1,
                 Some(Token::Close) if depth > 0 => depth -= 1,
-                Some(Token::Move(_) | Token::Marks(_) | Token::Comment(_)) => {}
+                Some(Token::Move(..) | Token::Marks(_) | Token::Star | Token::Comment(_)) => {}
                 _ => break,
             }
         }
@@ -150,7 +209,7 @@ impl<R: Read> Reader<R> {
         while let Some((line, token)) = self.move_token() {
             let refuse = |reason: &str| Err(RecordError::new(line, reason));
             match (token, variation.steps.last_mut()) {
-                (Token::Move(text), _) => {
+                (Token::Move(text, _), _) => {
                     variation.check_room(line)?;
                     position.waive_draw();
                     before.clone_from(&position);
@@ -158,7 +217,15 @@ impl<R: Read> Reader<R> {
                     variation.push(played.map_err(|error| RecordError::new(line, error))?);
                 }
                 (Token::Marks(marks), Some(step)) => step.marks += &marks,
-                (Token::Comment(text) | Token::Marks(text), _) => variation.remark(&text),
+                (Token::Star, _) if opened.is_none() && self.is_separator(&position, line) => {
+                    self.end = Some("*");
+                }
+                (Token::Star, Some(step)) => step.marks += ONLY_MOVE,
+                (Token::Star, None) => {}
+                (Token::Comment(text), Some(step)) => comment_on(step, &text),
+                (Token::Comment(text) | Token::Title(text) | Token::Marks(text), _) => {
+                    variation.remark(&text);
+                }
                 (Token::End(result), _) => variation.remark(result),
                 (Token::Open, _) if self.depth > MAX_NESTING => {
                     return Err(RecordError::limit(line, MAX_NESTING, "nested variations"));
@@ -199,7 +266,7 @@ impl<R: Read> Reader<R> {
             Position::parse(fen, &()).map_err(|error| RecordError::new(header.fen_line, error))
         };
         // Where the side to move is left open, the first move shows it.
-        if let (Some(pieces), Some((_, Token::Move(first)))) =
+        if let (Some(pieces), Some((_, Token::Move(first, _)))) =
             (fen.strip_prefix('?'), self.pending.front())
             && let Ok(white) = parse(&format!("W{pieces}"))
             && white.parse_move(first).is_ok()
@@ -213,38 +280,51 @@ impl<R: Read> Reader<R> {
         header.fault.take().map_or(Ok(()), Err)?;
         let start = self.start(&header, line)?;
         let mut main = self.variation(start.clone(), None)?;
-        let Header { tags, mut comment, .. } = header;
+        let Header { mut tags, mut comment, .. } = header;
         append(&mut comment, &main.comment);
         main.comment = comment;
-        while let Some(text) = self.closing_comment() {
-            main.remark(&text);
-        }
+        self.closing_comments(&mut main);
         let result = tags.get("Result").and_then(result).or_else(|| result(self.end?));
         let players = ["Black", "White"].map(|name| tags.get(name).unwrap_or_default().to_owned());
-        Ok(Record { tags, players, result, start, main, line })
+        let opening = tags.remove(OPENING_TAG).and_then(|plies| plies.trim().parse().ok());
+        let opening = opening.unwrap_or(0).min(main.steps.len());
+        let doubt = self.doubtful_star.map(|line| {
+            format!("The * on line {line} is read as an only move; to end a game, put a space before it.")
+        });
+        let warnings = doubt.into_iter().collect();
+        Ok(Record { tags, players, result, start, main, opening, line, warnings })
     }
 
     /// A comment after the result belongs to its game, unless a blank line parts them and another
-    /// game follows.
-    fn closing_comment(&mut self) -> Option<String> {
-        let last_line = self.lexer.scanner.line();
-        match self.token()? {
-            (line, Token::Comment(text)) if line <= last_line + 1 || self.is_over() => Some(text),
-            other => {
-                self.pending.push_front(other);
-                None
+    /// game follows. All that follows the last game belongs to it.
+    fn closing_comments(&mut self, main: &mut Variation<Move>) {
+        let mut last_line = self.last_line;
+        let is_over = self.gather_remarks();
+        while let Some((line, token)) = self.pending.front() {
+            match token {
+                Token::Comment(text) | Token::Title(text) if is_over => main.remark(text),
+                Token::Comment(text) if *line <= last_line + 1 => {
+                    last_line = line + text.matches('\n').count() as u64;
+                    main.remark(text);
+                }
+                _ => return,
             }
+            self.pending.pop_front();
         }
     }
+}
 
-    /// Whether the rest of the file is comments, which stay unread.
-    fn is_over(&mut self) -> bool {
-        while self.pending.back().is_none_or(|(_, token)| matches!(token, Token::Comment(_))) {
-            let Some(token) = self.lexer.token() else { return true };
-            self.pending.push_back(token);
-        }
-        false
-    }
+/// Adds a comment to a move, and takes the move's time out of it.
+fn comment_on(step: &mut Step<Move>, text: &str) {
+    let timed = text.trim_start().strip_prefix(TIME_COMMAND).and_then(|rest| {
+        let (time, rest) = rest.split_once(']')?;
+        let add = |sum: f64, part: &str| Some(60.0 * sum + part.trim().parse::<f64>().ok()?);
+        let millis = (1000.0 * time.split(':').try_fold(0.0, add)?).round() as u32;
+        (millis > 0 && step.millis == 0).then_some((millis, rest))
+    });
+    let (millis, rest) = timed.unwrap_or((step.millis, text));
+    step.millis = millis;
+    append(&mut step.comment, rest);
 }
 
 impl<R: Read> Iterator for Reader<R> {
@@ -252,10 +332,18 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         self.lexer.scanner.start_game();
-        (self.depth, self.end) = (0, None);
+        (self.depth, self.end, self.doubtful_star) = (0, None, None);
         let header = self.header();
         let game = header.line.map(|line| self.game(header, line));
-        while self.move_token().is_some() {}
+        // What is left of a bad game.
+        while let Some((_, token)) = self.move_token() {
+            if token == Token::Star
+                && self.depth == 0
+                && matches!(self.peek(0), Some((_, Token::Move(_, Some(1)))))
+            {
+                break;
+            }
+        }
         self.lexer.scanner.take_failure().map(Err).or(game)
     }
 }

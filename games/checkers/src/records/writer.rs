@@ -1,8 +1,8 @@
 //! Writes PDN 3.0.
 
-use super::{Record, result};
+use super::{ONLY_MOVE, ONLY_MOVE_GLYPH, OPENING_TAG, Record, TIME_COMMAND, result};
 use crate::{Move, Position};
-use trilude_core::record::{Variation, one_line, result_text};
+use trilude_core::record::{Step, Variation, append, one_line, result_text};
 use trilude_core::{Game, Side};
 
 const LINE_WIDTH: usize = 80;
@@ -15,10 +15,15 @@ pub fn write(record: &Record) -> String {
             tags.supply(name, player);
         }
     }
-    tags.supply("Result", result_text(record.result));
+    if tags.get("Result").is_none_or(|stated| matches!(stated.trim(), "" | "*" | "?")) {
+        tags.set("Result", result_text(record.result));
+    }
     tags.supply("GameType", "21");
     if record.start != Position::start(&()) {
         tags.supply("FEN", &record.start);
+    }
+    if record.opening > 0 {
+        tags.set(OPENING_TAG, record.opening);
     }
     let mut page = Page::default();
     for (name, value) in tags.iter() {
@@ -30,6 +35,21 @@ pub fn write(record: &Record) -> String {
     let is_tagged = tags.get("Result").and_then(result).is_some();
     page.word(if is_tagged { "*" } else { result_text(record.result) });
     page.text + "\n\n"
+}
+
+fn marks(step: &Step<Move>) -> String {
+    let glyph = if step.marks.contains(ONLY_MOVE) { ONLY_MOVE_GLYPH } else { "" };
+    step.marks.replace(ONLY_MOVE, "") + glyph
+}
+
+fn comment(step: &Step<Move>) -> String {
+    let mut comment = String::new();
+    if step.millis > 0 {
+        let (minutes, seconds) = (step.millis / 60_000, f64::from(step.millis % 60_000) / 1000.0);
+        comment = format!("{TIME_COMMAND}{}:{:02}:{seconds:06.3}]", minutes / 60, minutes % 60);
+    }
+    append(&mut comment, &step.comment);
+    comment
 }
 
 /// Text that wraps between words.
@@ -79,15 +99,16 @@ impl Page {
                 Side::Second if is_interrupted => format!("{number}... "),
                 Side::Second => String::new(),
             };
-            self.word(&format!("{label}{}{}", before.format_move(step.mv), step.marks));
-            self.comment(&step.comment);
+            self.word(&format!("{label}{}{}", before.format_move(step.mv), marks(step)));
+            let comment = comment(step);
+            self.comment(&comment);
             for alternative in &step.alternatives {
                 self.word("(");
                 self.variation(alternative, before.clone(), number);
                 self.text.push(')');
                 self.column += 1;
             }
-            is_interrupted = !step.comment.is_empty() || !step.alternatives.is_empty();
+            is_interrupted = !comment.is_empty() || !step.alternatives.is_empty();
             number += usize::from(before.turn() == Side::Second);
         }
     }

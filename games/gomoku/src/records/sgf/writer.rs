@@ -1,6 +1,6 @@
 //! Writes SGF.
 
-use super::{GAME_TYPE, MOVES, PLAYERS, STONES};
+use super::{GAME_TYPE, MOVES, OPENING, PLAYERS, STONES, point_name};
 use crate::records::Record;
 use crate::{Move, Rules};
 use trilude_core::record::{Step, Tags, Variation, append};
@@ -20,13 +20,14 @@ const MARKS: [(&str, &str, &str); 7] = [
 
 /// One game and the line end after it, so that games are joined as they are.
 pub fn write(record: &Record) -> String {
-    let mut page = Page::default();
+    let rules = record.start.rules();
+    let mut page = Page { rules, ..Page::default() };
     page.text.push('(');
     page.node(&root(record));
     // A start that was reached by moves is written as those moves.
     let mut side = Side::First;
     for mv in record.start.record().into_iter().flatten() {
-        page.node(&properties(&Step::new(mv), side));
+        page.node(&properties(&Step::new(mv), side, rules));
         side = !side;
     }
     page.steps(&record.main.steps, record.start.turn());
@@ -45,6 +46,7 @@ fn root(record: &Record) -> Tags {
             tags.push(name, value);
         }
     }
+    tags.supply("AP", concat!("Trilude:", env!("CARGO_PKG_VERSION")));
     tags.supply("RU", rule.gomocup_code());
     for (name, player) in PLAYERS.into_iter().zip(&record.players) {
         if !player.is_empty() {
@@ -57,10 +59,13 @@ fn root(record: &Record) -> Tags {
     if record.start.record().is_none() {
         if STONES.iter().all(|name| tags.get(name).is_none()) {
             for (stone, side) in record.start.stones() {
-                tags.push(STONES[side.index()], point(stone));
+                tags.push(STONES[side.index()], point_name(stone, record.start.rules()));
             }
         }
         tags.supply("PL", MOVES[record.start.turn().index()]);
+    }
+    if record.opening > 0 {
+        tags.set(OPENING, record.start.record().map_or(0, Iterator::count) + record.opening);
     }
     if !record.main.comment.is_empty() {
         tags.push("C", &record.main.comment);
@@ -68,14 +73,9 @@ fn root(record: &Record) -> Tags {
     tags
 }
 
-fn point(mv: Move) -> String {
-    let letter = |index: u8| char::from(b'a' + index);
-    if mv.is_pass() { String::new() } else { [mv.x(), mv.y()].map(letter).iter().collect() }
-}
-
-fn properties(step: &Step<Move>, side: Side) -> Tags {
+fn properties(step: &Step<Move>, side: Side, rules: Rules) -> Tags {
     let mut tags = Tags::default();
-    tags.push(MOVES[side.index()], point(step.mv));
+    tags.push(MOVES[side.index()], point_name(step.mv, rules));
     for (name, value) in step.tags.iter() {
         tags.push(name, value);
     }
@@ -95,6 +95,7 @@ fn properties(step: &Step<Move>, side: Side) -> Tags {
 /// Text that wraps between nodes.
 #[derive(Default)]
 struct Page {
+    rules: Rules,
     text: String,
     line_start: usize,
 }
@@ -134,7 +135,7 @@ impl Page {
                 self.text.push('(');
                 forks.push((&step.alternatives, side));
             }
-            self.node(&properties(step, side));
+            self.node(&properties(step, side, self.rules));
         }
         // The main line comes first, so the last fork's alternatives are the first to follow it.
         for (alternatives, side) in forks.into_iter().rev() {
