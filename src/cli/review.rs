@@ -1,25 +1,21 @@
 //! `trilude review`.
 
-use std::fs;
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+pub mod files;
+
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::json;
+use trilude_core::record::RecordError;
 use trilude_tables::AtomicFile;
 
 use super::thinking::Thinking;
 use super::{Answer, Globals, Usage};
-use crate::review::{Format, Judge, Page, Review, Reviewed, Totals};
-use trilude_backgammon as backgammon;
-use trilude_checkers as checkers;
-use trilude_core::record::{Record, RecordError};
-use trilude_core::text;
-use trilude_gomoku::Rule;
-use trilude_gomoku::records::{psq, sgf};
-
-/// How much of a file is looked at to tell its format.
-const SAMPLE_BYTES: u64 = 64 << 10;
+use crate::Signals;
+use crate::games::with_game;
+use crate::review::{Format, Judge, Page, Review, Reviewed, Source, Totals, Writer};
+use files::Reading;
 
 const EXAMPLES: &str = "\
 Unless a limit is given, each position gets 50,000 nodes in checkers, 30,000 nodes in gomoku and
@@ -32,7 +28,7 @@ Examples:
   trilude review game.psq --rule renju --out annotated.sgf
   trilude review collection.sgf --no-analysis --json";
 
-/// Find the mistakes in recorded games: PDN, psq, SGF or .mat
+/// Find the mistakes in recorded games
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("time", |arg| arg.help("Think for this long in each position, such as 200ms")))]
@@ -42,108 +38,70 @@ pub struct Args {
     /// Only check that the games are legal
     #[arg(long)]
     no_analysis: bool,
-    /// Write the games again with the findings added; psq becomes SGF
+    /// Write the games again with the findings added, as PDN, SGF or .mat
     #[arg(long, short, visible_alias = "annotate", value_name = "FILE")]
     out: Option<PathBuf>,
     /// Write a web page on which to step through the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// The file's format [default: as its name or its first lines show]
-    #[arg(long)]
-    format: Option<Format>,
-    /// The rule of gomoku games that name none
-    #[arg(long, default_value_t)]
-    rule: Rule,
+    /// The first N plies of each game were imposed, and are nobody's mistake
+    #[arg(long, value_name = "N")]
+    opening: Option<usize>,
+    #[command(flatten)]
+    reading: Reading,
     #[command(flatten)]
     thinking: Thinking,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
-    let name = || args.file.display().to_string();
-    let mut rest = text::open(&args.file).with_context(name)?;
-    let mut sample = Vec::new();
-    rest.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample).with_context(name)?;
-    let format = args.format.or_else(|| Format::of_path(&args.file));
-    let format = format.or_else(|| Format::of_text(&String::from_utf8_lossy(&sample)));
-    let Some(format) = format else {
-        bail!("{}: this is not PDN, psq, SGF or .mat; if it is, say which with --format", name());
-    };
-    args.check_outputs(format).map_err(|error| Usage(error.to_string()))?;
-    let input = sample.as_slice().chain(rest);
-    let job = Job { args: &args, globals, format };
-    match format {
-        Format::Pdn => job.run(checkers::records::Reader::new(input), checkers::records::write),
-        Format::Psq => job.run(psq::Reader::new(input, args.rule), sgf::write),
-        Format::Sgf => job.run(sgf::Reader::new(input, args.rule), sgf::write),
-        Format::Mat => {
-            let mut writer = backgammon::records::Writer::default();
-            job.run(backgammon::records::Reader::new(input), |record| writer.write(record))
-        }
+    let is_search_set =
+        args.thinking.given_limits().is_some() || !args.thinking.options().is_empty();
+    if args.no_analysis && is_search_set {
+        notice!(
+            "warning: with --no-analysis nothing is searched, so --time, --depth, --nodes, \
+             --threads, --level and --option do not apply"
+        );
     }
-}
-
-impl Args {
-    fn check_outputs(&self, format: Format) -> Result<()> {
-        ensure!(self.out.is_none() || self.out != self.html, "--out and --html name the same file");
-        let written = format.annotated();
-        if let Some(out) = &self.out
-            && Format::of_path(out).is_some_and(|named| named != written)
-        {
-            bail!("{}: the annotated record is a .{} file", out.display(), written.extension());
-        }
-        Ok(())
-    }
-
-    /// Starts an output file, unless that would harm the file under review.
-    fn create(&self, path: &Path) -> Result<AtomicFile> {
-        let failed = || format!("cannot write {}", path.display());
-        // Where `new/../games.pdn` leads is known only once its folder exists.
-        fs::create_dir_all(path.parent().unwrap_or(path)).with_context(failed)?;
-        let input = self.file.canonicalize().ok();
-        for written in [path, &AtomicFile::partial_path(path)] {
-            if input.is_some() && written.canonicalize().ok() == input {
-                let name = written.display();
-                bail!(Usage(format!("{name} is the file under review, and is never overwritten")));
-            }
-        }
-        AtomicFile::create(path).with_context(failed)
-    }
+    let source = args.reading.open(&args.file)?;
+    let job = Job { args: &args, globals };
+    with_game!(source.game, G => job.run::<G>(source))
 }
 
 struct Job<'a> {
     args: &'a Args,
     globals: &'a Globals,
-    format: Format,
 }
 
 impl Job<'_> {
-    /// Reviews each game as it is read. `write` gives a game's text in the annotated record.
-    fn run<G: Reviewed>(
-        &self,
-        games: impl Iterator<Item = Result<Record<G>, RecordError>>,
-        mut write: impl FnMut(&Record<G>) -> String,
-    ) -> Result<()> {
-        let Self { args, globals, format } = *self;
-        let name = args.file.display();
+    /// Reviews each game as it is read.
+    fn run<G: Reviewed>(&self, source: Source) -> Result<()> {
+        let Self { args, globals } = *self;
+        let (name, format) = (args.file.display(), source.format);
         let engine = (!args.no_analysis).then(|| args.thinking.engine(globals)).transpose()?;
         let mut judge = engine.map(|engine| G::Judge::new(engine, args.thinking.given_limits()));
         let mut files = Files::create(args)?;
+        let mut checks = args.reading.checks(&args.file, &source, args.out.is_some());
         let mut totals = Totals::default();
         let (mut count, mut refused) = (0, 0);
-        for game in games {
+        for game in G::read(source) {
             count += 1;
+            checks.after(&game)?;
             match game.map(Review::new) {
                 Ok(mut review) => {
-                    if let Some(judge) = &mut judge {
-                        review.analyse(judge);
+                    review.record.opening = args.opening.unwrap_or(review.record.opening);
+                    match &mut judge {
+                        Some(judge) => {
+                            _ = review.analyse(judge, &Signals::default(), &mut |_, _| {})
+                        }
+                        None => review.use_stored(),
                     }
                     for warning in review.warnings() {
-                        notice!("warning: {warning}");
+                        notice!("warning: game {count}: {warning}");
                     }
                     self.print_text(&totals.add(&review))?;
                     globals
                         .print(&Answer { text: review.text(count), json: review.json(count) })?;
-                    files.add(count, &review, &mut write)?;
+                    files.add(count, &review)?;
                 }
                 Err(error) => {
                     refused += 1;
@@ -178,29 +136,33 @@ impl Job<'_> {
 }
 
 /// The files that were asked for. None replaces an older one until the review is whole.
-struct Files {
-    record: Option<AtomicFile>,
+struct Files<G: Reviewed> {
+    record: Option<(AtomicFile, Writer<G>)>,
     page: Option<Page<AtomicFile>>,
 }
 
-impl Files {
+impl<G: Reviewed> Files<G> {
     fn create(args: &Args) -> Result<Self> {
-        let create = |path| args.create(path);
+        if args.out.is_some() && args.out == args.html {
+            bail!(Usage("--out and --html name the same file".into()));
+        }
+        if let Some(out) = &args.out
+            && Format::of_name(&out.to_string_lossy()).is_some_and(|named| named != G::FORMAT)
+        {
+            let (out, extension) = (out.display(), G::FORMAT.extension());
+            bail!(Usage(format!("{out}: the annotated record is a .{extension} file")));
+        }
+        let create = |path| files::create(path, &args.file);
         let title = args.file.file_name().unwrap_or_default().to_string_lossy();
         let page = args.html.as_deref().map(create).transpose()?;
         Ok(Self {
-            record: args.out.as_deref().map(create).transpose()?,
+            record: args.out.as_deref().map(create).transpose()?.map(|file| (file, G::writer())),
             page: page.map(|file| Page::new(file, &title)).transpose()?,
         })
     }
 
-    fn add<G: Reviewed>(
-        &mut self,
-        number: u64,
-        review: &Review<G>,
-        write: impl FnOnce(&Record<G>) -> String,
-    ) -> Result<()> {
-        if let Some(file) = &mut self.record {
+    fn add(&mut self, number: u64, review: &Review<G>) -> Result<()> {
+        if let Some((file, write)) = &mut self.record {
             let text = write(&review.annotated());
             file.write_all(text.as_bytes()).context("cannot write the annotated record")?;
         }
@@ -211,7 +173,7 @@ impl Files {
     }
 
     fn commit(self) -> Result<()> {
-        if let Some(file) = self.record {
+        if let Some((file, _)) = self.record {
             file.commit().context("cannot write the annotated record")?;
         }
         if let Some(page) = self.page {

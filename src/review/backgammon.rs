@@ -1,11 +1,10 @@
 //! Reviews backgammon: the equity that each play and cube decision gives up.
 
 use super::findings::{Findings, Mistake, Severity, Standing, Tally};
-use super::{Judge, Review, Reviewed, search};
+use super::{Judge, Review, Reviewed, Watch};
 use crate::{Engine as _, Game, Limits, Line, Request, Score};
 use trilude_backgammon::position::{Action, Phase};
-use trilude_backgammon::{Engine, Move, Position, svg};
-use trilude_core::drawing::Drawing;
+use trilude_backgammon::{Engine, Move, Position};
 use trilude_core::with;
 
 /// GNU Backgammon's 2-ply.
@@ -18,37 +17,11 @@ const CLOSE_CUBE: f64 = 0.16;
 
 impl Reviewed for Position {
     type Judge = Analyst;
-    const SHOWS_MOVE_AHEAD: bool = true;
-
-    fn is_counted(mv: Move) -> bool {
-        matches!(mv.0, Action::Throw(_))
-    }
-
-    fn is_listed(mv: Move) -> bool {
-        !matches!(mv.0, Action::Throw(_) | Action::Roll)
-    }
-
-    fn quote(&self, mv: Move, count: usize) -> String {
-        match (mv.0, self.dice()) {
-            (Action::Play(_), Some(dice)) => format!("{count}. {dice}: {}", self.format_move(mv)),
-            (Action::Roll, _) => format!("{}. no double", count + 1),
-            _ => format!("{}. {}", count + 1, self.format_move(mv)),
-        }
-    }
-
-    fn draw(&self) -> Drawing {
-        svg::draw(self, None)
-    }
-
-    fn mark(&self, drawing: &mut Drawing, mv: Move, colour: &str) {
-        svg::mark(drawing, self, mv, colour);
-    }
 }
 
 pub(crate) struct Analyst {
     engine: Engine,
     limits: Limits,
-    warnings: Vec<String>,
 }
 
 /// One choice, with equities for the player who made it.
@@ -64,30 +37,41 @@ struct Decision {
 
 impl Analyst {
     /// The best `count` of the moves in `only`, or of all, with their equities.
-    fn rank(&mut self, position: &Position, only: &[Move], count: usize) -> Vec<(Move, f64)> {
+    fn rank(
+        &mut self,
+        position: &Position,
+        only: &[Move],
+        count: usize,
+        watch: &mut Watch,
+    ) -> Vec<(Move, f64)> {
         let request = with!(Request::new(self.limits), lines = count, only = only.to_vec());
         let rated = |line: Line<Move>| match line.score {
             Score::Equity(equity) => Some((line.moves[0], equity.into())),
             _ => None,
         };
-        let lines = search(&mut self.engine, position, &request, &mut self.warnings);
+        let lines = watch.search(&mut self.engine, position, &request);
         lines.into_iter().filter_map(rated).collect()
     }
 
     /// `None` where there was no choice.
-    fn decision(&mut self, position: &Position, played: Move) -> Option<Decision> {
+    fn decision(
+        &mut self,
+        position: &Position,
+        played: Move,
+        watch: &mut Watch,
+    ) -> Option<Decision> {
         let legal = position.moves();
         let is_choice = position.throw(0).is_none() && legal.len() > 1 && legal.contains(&played);
         if !is_choice {
             return None;
         }
         let ranked = if position.dice().is_some() {
-            match *self.rank(position, &[], 1) {
-                [(best, _)] if best != played => self.rank(position, &[best, played], 2),
+            match *self.rank(position, &[], 1, watch) {
+                [(best, _)] if best != played => self.rank(position, &[best, played], 2, watch),
                 ref ranked => ranked.to_vec(),
             }
         } else {
-            self.rank(position, &[], legal.len())
+            self.rank(position, &[], legal.len(), watch)
         };
         let equity = |wanted| Some(ranked.iter().find(|&&(mv, _)| mv == wanted)?.1);
         let &(best, best_equity) = ranked.first()?;
@@ -102,20 +86,22 @@ impl Analyst {
 }
 
 impl Judge<Position> for Analyst {
-    type Engine = Engine;
-
     fn new(engine: Engine, limits: Option<Limits>) -> Self {
         let limits = limits.unwrap_or(Limits::depth(DEFAULT_DEPTH));
-        Self { engine, limits, warnings: Vec::new() }
+        Self { engine, limits }
     }
 
-    fn judge(&mut self, review: &Review<Position>) -> Findings<Move> {
+    fn examine(&mut self, review: &Review<Position>, watch: &mut Watch) -> Findings<Move> {
         self.engine.new_game();
         let mut tallies = [Tally::default(); 2];
         let mut findings = Findings { standings: vec![None], ..Findings::default() };
         for (step, played) in review.record.main.moves().enumerate() {
+            watch.report(step, review.record.main.steps.len());
+            if watch.is_stopped() {
+                break;
+            }
             let position = &review.positions[step];
-            let Some(decision) = self.decision(position, played) else {
+            let Some(decision) = self.decision(position, played, watch) else {
                 findings.standings.push(None);
                 continue;
             };
@@ -132,11 +118,7 @@ impl Judge<Position> for Analyst {
                 findings.mistakes.push(mistake);
             }
         }
-        Findings {
-            tallies: Some(tallies),
-            warnings: std::mem::take(&mut self.warnings),
-            ..findings
-        }
+        Findings { tallies: Some(tallies), ..findings }
     }
 }
 

@@ -2,10 +2,10 @@
 
 use super::findings::{Findings, Severity};
 use super::searched::{self, Oracle};
-use super::{Judge, Review, Reviewed};
-use crate::{Engine as _, Game, Limits, Line, Outcome, Side};
-use trilude_checkers::{Engine, Move, Position, svg};
-use trilude_core::drawing::Drawing;
+use super::{Judge, Review, Reviewed, Watch};
+use crate::{Engine as _, Game, Limits, Line, Request};
+use trilude_checkers::{Engine, Move, Position};
+use trilude_core::with;
 
 const DEFAULT_NODES: u64 = 50_000;
 /// The lead at which the odds of a game's point are e to 1. A clear man wins nine games in ten.
@@ -13,27 +13,6 @@ const CENTI_SCALE: f64 = 60.0;
 
 impl Reviewed for Position {
     type Judge = Analyst;
-
-    fn admit(&mut self, _mv: Move) -> Option<Outcome> {
-        self.waive_draw();
-        None
-    }
-
-    fn quote(&self, mv: Move, count: usize) -> String {
-        let (number, dots) = match self.turn() {
-            Side::First => (count / 2 + 1, "."),
-            Side::Second => (count.div_ceil(2), "..."),
-        };
-        format!("{number}{dots} {}", self.format_move(mv))
-    }
-
-    fn draw(&self) -> Drawing {
-        svg::draw(self, None)
-    }
-
-    fn mark(&self, drawing: &mut Drawing, mv: Move, colour: &str) {
-        svg::mark(drawing, mv, colour);
-    }
 }
 
 pub(crate) struct Analyst {
@@ -42,16 +21,14 @@ pub(crate) struct Analyst {
 }
 
 impl Judge<Position> for Analyst {
-    type Engine = Engine;
-
     fn new(engine: Engine, limits: Option<Limits>) -> Self {
         let limits = limits.unwrap_or(Limits::nodes(DEFAULT_NODES));
         Self { engine, limits }
     }
 
-    fn judge(&mut self, review: &Review<Position>) -> Findings<Move> {
+    fn examine(&mut self, review: &Review<Position>, watch: &mut Watch) -> Findings<Move> {
         self.engine.new_game();
-        searched::judge(self, review)
+        searched::judge(self, review, watch)
     }
 }
 
@@ -67,15 +44,12 @@ impl Oracle for Analyst {
     fn best(
         &mut self,
         position: &Position,
+        only: Vec<Move>,
         effort: u32,
-        warnings: &mut Vec<String>,
+        watch: &mut Watch,
     ) -> Option<Line<Move>> {
-        searched::best_line(
-            &mut self.engine,
-            position,
-            searched::scaled(self.limits, effort),
-            warnings,
-        )
+        let request = with!(Request::new(searched::scaled(self.limits, effort)), only);
+        watch.search(&mut self.engine, position, &request).into_iter().next()
     }
 
     fn prospects(centi: i32) -> f64 {

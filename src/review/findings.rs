@@ -2,7 +2,7 @@
 
 use std::ops::AddAssign;
 
-use crate::{Outcome, Score, Side};
+use crate::{Game, Outcome, Score, Side};
 
 /// The verdicts on one game, whose moves are of type `M`.
 #[derive(Clone, Debug)]
@@ -14,14 +14,16 @@ pub(crate) struct Findings<M> {
     pub problem: Option<Problem<M>>,
     /// By [`Side::index`], in a game that has equity to lose.
     pub tallies: Option<[Tally; 2]>,
+    /// By move, the analysis as a file stores it; empty in a game whose files store none.
+    pub notes: Vec<Option<String>>,
     /// What the user should know, such as a damaged table.
     pub warnings: Vec<String>,
 }
 
 impl<M> Default for Findings<M> {
     fn default() -> Self {
-        let (standings, mistakes, warnings) = Default::default();
-        Self { standings, mistakes, problem: None, tallies: None, warnings }
+        let (standings, mistakes, notes, warnings) = Default::default();
+        Self { standings, mistakes, problem: None, tallies: None, notes, warnings }
     }
 }
 
@@ -40,6 +42,29 @@ impl Standing {
             Side::First => Self { score, prospects },
             Side::Second => Self { score: opposite(score, 0), prospects: 1.0 - prospects },
         }
+    }
+
+    /// See [`describe`].
+    pub fn describe<G: Game>(self) -> String {
+        describe::<G>(Side::First, self.score)
+    }
+}
+
+/// The score of `side`, in words that name who stands better and so need no point of view.
+pub(crate) fn describe<G: Game>(side: Side, score: Score) -> String {
+    let name = G::SIDES[side.index()];
+    match score {
+        Score::Centi(0) => "level".into(),
+        Score::Centi(..0) | Score::Loss(_) | Score::TableLoss(_) => {
+            describe::<G>(!side, opposite(score, 0))
+        }
+        Score::Equity(equity) if equity < 0.0 => describe::<G>(!side, opposite(score, 0)),
+        Score::Win(0) => format!("{name} has won"),
+        Score::Win(plies) => format!("{name} wins in {plies}"),
+        Score::TableWin(None) => format!("{name} wins by the tables"),
+        Score::TableWin(Some(mtc)) => format!("{name} wins by the tables, MTC {mtc}"),
+        Score::TableDraw => score.to_string(),
+        _ => format!("{name} {score}"),
     }
 }
 
@@ -89,6 +114,7 @@ pub(crate) struct Mistake<M> {
     pub kind: &'static str,
     /// Equity in backgammon; elsewhere the share of a game's point.
     pub loss: f64,
+    /// This and the next are for the player who made the move.
     pub played_score: Score,
     pub better_score: Score,
     /// The better move, and what would follow it.

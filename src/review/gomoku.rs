@@ -2,35 +2,18 @@
 
 use super::findings::{Findings, Severity};
 use super::searched::{self, Oracle};
-use super::{Judge, Review, Reviewed};
-use crate::{Engine as _, Limits, Line, Outcome, Score, Signals};
-use trilude_core::drawing::Drawing;
+use super::{Judge, Review, Reviewed, Watch};
+use crate::{Engine as _, Limits, Line, Request, Score};
 use trilude_core::search::Budget;
 use trilude_core::with;
 use trilude_gomoku::threats::{Kind, Prover, Verdict};
-use trilude_gomoku::{Engine, Move, Position, records, svg, win_rate};
+use trilude_gomoku::{Engine, Move, Position, win_rate};
 
 const DEFAULT_NODES: u64 = 30_000;
 const PROVER_MIB: usize = 64;
 
 impl Reviewed for Position {
     type Judge = Analyst;
-
-    fn admit(&mut self, mv: Move) -> Option<Outcome> {
-        records::foul(self, mv)
-    }
-
-    fn quote(&self, mv: Move, count: usize) -> String {
-        format!("{count}. {mv}")
-    }
-
-    fn draw(&self) -> Drawing {
-        svg::draw(self, None)
-    }
-
-    fn mark(&self, drawing: &mut Drawing, mv: Move, colour: &str) {
-        svg::mark(drawing, self.rules(), mv, colour);
-    }
 }
 
 pub(crate) struct Analyst {
@@ -40,17 +23,15 @@ pub(crate) struct Analyst {
 }
 
 impl Judge<Position> for Analyst {
-    type Engine = Engine;
-
     fn new(engine: Engine, limits: Option<Limits>) -> Self {
         let limits = limits.unwrap_or(Limits::nodes(DEFAULT_NODES));
         Self { engine, prover: Prover::new(PROVER_MIB), limits }
     }
 
-    fn judge(&mut self, review: &Review<Position>) -> Findings<Move> {
+    fn examine(&mut self, review: &Review<Position>, watch: &mut Watch) -> Findings<Move> {
         self.engine.new_game();
         self.prover.clear();
-        searched::judge(self, review)
+        searched::judge(self, review, watch)
     }
 }
 
@@ -65,19 +46,23 @@ impl Oracle for Analyst {
     fn best(
         &mut self,
         position: &Position,
+        only: Vec<Move>,
         effort: u32,
-        warnings: &mut Vec<String>,
+        watch: &mut Watch,
     ) -> Option<Line<Move>> {
         // The prover has no depth to be limited by.
         let bounded = if self.limits.is_timed() { None } else { Some(DEFAULT_NODES) };
         let limits = with!(self.limits, nodes = self.limits.nodes.or(bounded));
-        let signals = Signals::default();
-        let budget = Budget::new(&searched::scaled(limits, effort), &signals, 1);
+        let budget = Budget::new(&searched::scaled(limits, effort), watch.signals, 1);
         match self.prover.solve(position, Kind::Vct, &mut Prover::counter(&budget)) {
-            Verdict::Win(moves) => Some(Line::new(Score::Win(moves.len() as u32), moves)),
-            Verdict::None | Verdict::Unknown => {
-                let limits = searched::scaled(self.limits, effort);
-                searched::best_line(&mut self.engine, position, limits, warnings)
+            Verdict::Win(moves)
+                if only.is_empty() || moves.first().is_some_and(|mv| only.contains(mv)) =>
+            {
+                Some(Line::new(Score::Win(moves.len() as u32), moves))
+            }
+            _ => {
+                let request = with!(Request::new(searched::scaled(self.limits, effort)), only);
+                watch.search(&mut self.engine, position, &request).into_iter().next()
             }
         }
     }

@@ -1,89 +1,69 @@
-//! Goes through recorded games, finds their mistakes and reports on them.
+//! Opens recorded games, finds their mistakes and reports on them.
+//!
+//! A [`Source`] is a file of any format. [`Recorded::read`] gives its records, each of which
+//! makes a [`Review`], to which a [`Judge`] adds [`Findings`].
 
 mod backgammon;
 mod checkers;
-mod findings;
+pub(crate) mod findings;
 mod format;
 mod gomoku;
 mod page;
+mod recorded;
 mod report;
+pub(crate) mod saved;
 mod searched;
+mod source;
+#[cfg(test)]
+mod tests;
+mod watch;
 
 use findings::Findings;
 pub(crate) use format::Format;
 pub(crate) use page::Page;
+pub(crate) use recorded::{Recorded, Writer};
 pub(crate) use report::Totals;
+pub(crate) use source::{Hints, OpenError, Source};
+pub(crate) use watch::Watch;
 
-use crate::{Engine, Game, Limits, Line, Outcome, Progress, Request, Signals};
-use trilude_core::drawing::Drawing;
-use trilude_core::game::MoveOf;
+use crate::{Limits, Outcome, Signals};
 use trilude_core::record::{Record, append};
 
-/// What a review needs of a game beyond its rules.
-pub(crate) trait Reviewed: Game + PartialEq {
-    type Judge: Judge<Self>;
-    /// Whether a move is best shown on the position before it, not the one after.
-    const SHOWS_MOVE_AHEAD: bool = false;
+/// The tag of a move that holds [`Findings::notes`].
+const ANALYSIS_TAG: &str = "Analysis";
 
-    /// Readies the position for a recorded move. If the move is one that loses the game by
-    /// breaking the rules, gives that result.
-    fn admit(&mut self, _mv: Self::Move) -> Option<Outcome> {
+/// A game that can be reviewed.
+pub(crate) trait Reviewed: Recorded {
+    type Judge: Judge<Self>;
+
+    /// The findings that a record itself holds, from the program that wrote it.
+    fn stored(_review: &Review<Self>) -> Option<Findings<Self::Move>> {
         None
     }
-
-    /// Whether `mv` counts among a game's moves.
-    fn is_counted(_mv: Self::Move) -> bool {
-        true
-    }
-
-    /// Whether `mv` is a player's act that a list of the moves shows.
-    fn is_listed(_mv: Self::Move) -> bool {
-        true
-    }
-
-    /// `mv` as players quote it. `count` is how many counted moves there are up to and with it.
-    fn quote(&self, mv: Self::Move, count: usize) -> String;
-
-    fn draw(&self) -> Drawing;
-
-    fn mark(&self, drawing: &mut Drawing, mv: Self::Move, colour: &str);
 }
 
 /// Analyses one game after another.
 pub(crate) trait Judge<G: Reviewed>: Sized {
-    type Engine: Engine<Game = G>;
-
     /// `limits` are for each position; `None` is the game's own default.
-    fn new(engine: Self::Engine, limits: Option<Limits>) -> Self;
+    fn new(engine: G::Engine, limits: Option<Limits>) -> Self;
 
-    fn judge(&mut self, review: &Review<G>) -> Findings<G::Move>;
-}
-
-/// An engine's lines, best first. Its warnings are collected.
-fn search<E: Engine>(
-    engine: &mut E,
-    position: &E::Game,
-    request: &Request<MoveOf<E>>,
-    warnings: &mut Vec<String>,
-) -> Vec<Line<MoveOf<E>>> {
-    let analysis = engine.search(position, request, &Signals::default(), &mut |progress| {
-        if let Progress::Warning(warning) = progress {
-            warnings.push(warning.to_owned());
-        }
-    });
-    analysis.lines
+    /// Once `watch` is stopped, the findings are not used.
+    fn examine(&mut self, review: &Review<G>, watch: &mut Watch) -> Findings<G::Move>;
 }
 
 /// A game, replayed and perhaps analysed.
 pub(crate) struct Review<G: Reviewed> {
-    record: Record<G>,
-    /// The position before each move, and the one after the last.
-    positions: Vec<G>,
+    pub record: Record<G>,
+    /// The position before each move, and the one after the last. A move that loses by breaking
+    /// the rules leaves the position as it was.
+    pub positions: Vec<G>,
     /// How many counted moves lead to each position.
-    counts: Vec<usize>,
+    pub counts: Vec<usize>,
     /// The end that the moves come to by the rules.
-    ending: Option<Outcome>,
-    findings: Option<Findings<G::Move>>,
+    pub ending: Option<Outcome>,
+    /// Whether the last move lost by breaking the rules.
+    pub ends_in_foul: bool,
+    pub findings: Option<Findings<G::Move>>,
 }
 
 impl<G: Reviewed> Review<G> {
@@ -100,47 +80,73 @@ impl<G: Reviewed> Review<G> {
         }
         let ending = foul.or(position.outcome());
         positions.push(position);
-        Self { record, positions, counts, ending, findings: None }
+        Self { record, positions, counts, ending, ends_in_foul: foul.is_some(), findings: None }
     }
 
-    pub fn analyse(&mut self, judge: &mut G::Judge) {
-        self.findings = Some(judge.judge(self));
+    /// Tells `progress` how much of the work is done, and how much there is. Returns false, and
+    /// keeps nothing, if it is stopped by `signals`.
+    pub fn analyse(
+        &mut self,
+        judge: &mut G::Judge,
+        signals: &Signals,
+        progress: &mut dyn FnMut(usize, usize),
+    ) -> bool {
+        let mut watch = Watch::new(signals, progress);
+        let mut findings = judge.examine(self, &mut watch);
+        if watch.is_stopped() {
+            return false;
+        }
+        findings.warnings.append(&mut watch.warnings);
+        findings.mistakes.retain(|mistake| mistake.step >= self.record.opening);
+        self.findings = Some(findings);
+        true
     }
 
-    /// What analysis has met that the user should know.
+    /// Takes the findings that the record holds, if any, in place of an analysis.
+    pub fn use_stored(&mut self) {
+        self.findings = G::stored(self);
+    }
+
+    /// What reading and analysis have met that the user should know.
     pub fn warnings(&self) -> impl Iterator<Item = &String> {
-        self.findings.iter().flat_map(|findings| &findings.warnings)
+        let analysis = self.findings.iter().flat_map(|findings| &findings.warnings);
+        self.record.warnings.iter().chain(analysis)
     }
 
     /// The stated result, or failing that the one on the board.
-    fn result(&self) -> Option<Outcome> {
+    pub fn result(&self) -> Option<Outcome> {
         self.record.result.or(self.ending)
     }
 
     /// The end on the board, if it is a win for someone other than the stated winner.
-    fn contradiction(&self) -> Option<Outcome> {
+    pub fn contradiction(&self) -> Option<Outcome> {
         let stated = self.record.result?.winner;
         self.ending.filter(|ending| ending.winner.is_some() && ending.winner != stated)
     }
 
-    fn quote(&self, step: usize) -> String {
+    /// The move with this index, as players quote it.
+    pub fn quote(&self, step: usize) -> String {
         self.positions[step].quote(self.record.main.steps[step].mv, self.counts[step + 1])
     }
 
     /// The record with the findings added to all that it had. Nothing is added twice.
     pub fn annotated(&self) -> Record<G> {
-        let mut record = self.record.clone();
+        let mut record = Record { result: self.result(), ..self.record.clone() };
         let Some(findings) = &self.findings else { return record };
         let problem = findings.problem.as_ref().map(|problem| self.describe_problem(problem));
-        if let Some(note) = problem.filter(|note| !record.main.comment.contains(note)) {
+        if let Some(note) = problem.filter(|note| !record.main.comment.contains(verdict_of(note))) {
             append(&mut record.main.comment, &note);
+        }
+        for (step, note) in record.main.steps.iter_mut().zip(&findings.notes) {
+            note.iter().for_each(|note| step.tags.set(ANALYSIS_TAG, note));
         }
         for mistake in &findings.mistakes {
             let note = self.describe_mistake(mistake);
             // A file keeps the note on an unlisted move with the next move that it lists.
             let listed =
                 record.main.steps[mistake.step..].iter().find(|step| G::is_listed(step.mv));
-            let is_noted = listed.is_some_and(|step| step.comment.contains(&note));
+            let advice = format!("Better is {} (", self.better_move(mistake));
+            let is_noted = listed.is_some_and(|step| step.comment.contains(&advice));
             let step = &mut record.main.steps[mistake.step];
             if !is_noted {
                 append(&mut step.comment, &note);
@@ -155,4 +161,9 @@ impl<G: Reviewed> Review<G> {
         }
         record
     }
+}
+
+/// The first sentence of the note on a problem, which does not vary with the search.
+fn verdict_of(note: &str) -> &str {
+    note.split_inclusive(". ").next().unwrap_or(note)
 }

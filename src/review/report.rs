@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::findings::{Mistake, Problem, Tally};
+use super::findings::{Mistake, Problem, Tally, describe};
 use super::{Review, Reviewed};
 use crate::{Score, Side};
 use trilude_core::record::{one_line, result_text};
@@ -12,7 +12,7 @@ const SOLUTION_PLIES: usize = 12;
 
 impl<G: Reviewed> Review<G> {
     /// Who played, where, and with what result.
-    pub(super) fn title(&self) -> String {
+    pub fn title(&self) -> String {
         let [first, second] = Side::BOTH.map(|side| self.record.player(side));
         let event = ["Event", "EV"].into_iter().find_map(|name| self.record.tags.get(name));
         let event = event.filter(|event| !event.is_empty()).map(|event| format!("{event}: "));
@@ -25,26 +25,32 @@ impl<G: Reviewed> Review<G> {
         ))
     }
 
-    fn move_count(&self) -> usize {
+    pub fn move_count(&self) -> usize {
         self.counts.last().copied().unwrap_or_default()
     }
 
-    fn better_move(&self, mistake: &Mistake<G::Move>) -> String {
+    pub fn better_move(&self, mistake: &Mistake<G::Move>) -> String {
         self.positions[mistake.step].format_move(mistake.better[0])
     }
 
-    pub(super) fn describe_mistake(&self, mistake: &Mistake<G::Move>) -> String {
+    pub fn describe_mistake(&self, mistake: &Mistake<G::Move>) -> String {
         let Mistake { severity, kind, loss, played_score, better_score, .. } = mistake;
-        let cost = match played_score {
-            Score::Equity(_) => format!("loses {loss:.3}"),
-            score => score.to_string(),
+        let side = self.positions[mistake.step].turn();
+        // The very figure that a plot of the standings has after the move.
+        let after =
+            self.findings.as_ref().and_then(|findings| findings.standings[mistake.step + 1]);
+        let cost = match (played_score, after) {
+            (Score::Equity(_), _) => format!("loses {loss:.3}"),
+            (_, Some(standing)) => standing.describe::<G>(),
+            (_, None) => describe::<G>(side, *played_score),
         };
+        let better_score = describe::<G>(side, *better_score);
         let (grade, better) = (severity.name(), self.better_move(mistake));
         let grade = grade[..1].to_uppercase() + &grade[1..];
         format!("{grade}, {kind} ({cost}). Better is {better} ({better_score}).")
     }
 
-    fn verdict(&self, problem: &Problem<G::Move>) -> &'static str {
+    pub fn verdict(&self, problem: &Problem<G::Move>) -> &'static str {
         match (problem.proved, self.record.result) {
             (None, _) => "unproved",
             (Some(_), None) => "solved",
@@ -64,12 +70,18 @@ impl<G: Reviewed> Review<G> {
         let start = &self.record.start;
         let line = start.format_line(&problem.line[..problem.line.len().min(SOLUTION_PLIES)]);
         let line = line.iter().map(|mv| format!(" {mv}")).collect::<String>();
-        format!("{finding}. {} to move, {}:{line}", G::SIDES[start.turn().index()], problem.score)
+        let score = describe::<G>(start.turn(), problem.score);
+        format!("{finding}. {} to move; {score}:{line}", G::SIDES[start.turn().index()])
     }
 
     /// What is found about the game as a whole, a sentence each.
-    pub(super) fn summary(&self) -> Vec<String> {
+    pub fn summary(&self) -> Vec<String> {
         let mut notes = Vec::new();
+        if let Some(ending) = self.ending.filter(|_| self.ends_in_foul) {
+            let last = self.record.main.steps.len() - 1;
+            let loser = G::SIDES[self.positions[last].turn().index()];
+            notes.push(format!("{loser} loses by a {}, {}.", ending.reason, self.quote(last)));
+        }
         if let Some(ending) = self.contradiction() {
             let (found, stated) = (result_text(Some(ending)), result_text(self.record.result));
             notes.push(format!("The moves end in {found} ({}), not {stated}.", ending.reason));
@@ -87,7 +99,8 @@ impl<G: Reviewed> Review<G> {
     pub fn text(&self, number: u64) -> String {
         let (line, title, moves) = (self.record.line, self.title(), self.move_count());
         let plural = if moves == 1 { "" } else { "s" };
-        let mut text = format!("Game {number} (line {line}). {title}, {moves} move{plural}\n");
+        let place = if line == 0 { String::new() } else { format!(" (line {line})") };
+        let mut text = format!("Game {number}{place}. {title}, {moves} move{plural}\n");
         for mistake in self.findings.iter().flat_map(|findings| &findings.mistakes) {
             text += &format!(
                 "  {}, {}{}  {}\n",
@@ -113,6 +126,12 @@ impl<G: Reviewed> Review<G> {
         });
         if let Some(ending) = self.contradiction() {
             json["result_on_board"] = result_text(Some(ending)).into();
+        }
+        if self.record.opening > 0 {
+            json["opening"] = self.counts[self.record.opening.min(self.counts.len() - 1)].into();
+        }
+        if !self.record.warnings.is_empty() {
+            json["warnings"] = json!(self.record.warnings);
         }
         let Some(findings) = &self.findings else { return json };
         json["mistakes"] =
@@ -203,6 +222,6 @@ fn tally_line(player: &str, tally: Tally) -> String {
 }
 
 /// To four places, which is finer than any of the estimates.
-pub(super) fn rounded(value: f64) -> f64 {
+pub(crate) fn rounded(value: f64) -> f64 {
     (value * 1e4).round() / 1e4
 }

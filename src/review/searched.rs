@@ -1,9 +1,8 @@
 //! Judges the games without dice, by searching every position.
 
 use super::findings::{Findings, Mistake, Problem, Severity, Standing, opposite};
-use super::{Review, Reviewed, search};
-use crate::{Engine, Game, Limits, Line, Outcome, Request, Score, Side};
-use trilude_core::game::MoveOf;
+use super::{Review, Reviewed, Watch};
+use crate::{Game, Limits, Line, Outcome, Score, Side};
 use trilude_core::record::stated;
 use trilude_core::with;
 
@@ -14,6 +13,8 @@ const SECOND_LOOK: u32 = 4;
 const PROBLEM_LOOK: u32 = 16;
 /// The longest line that is given after a better move whose score is only an estimate.
 const ESTIMATED_LINE_PLIES: usize = 8;
+/// The longest line that is pieced together from the moves of the game.
+const LINE_PLIES: usize = 100;
 
 /// A source of scores for one game.
 pub(super) trait Oracle {
@@ -25,11 +26,13 @@ pub(super) trait Oracle {
     fn is_set_up(start: &Self::Game) -> bool;
 
     /// The best line in a position that has a move, found with `effort` times the usual work.
+    /// It starts with one of `only`, unless that is empty.
     fn best(
         &mut self,
         position: &Self::Game,
+        only: Vec<<Self::Game as Game>::Move>,
         effort: u32,
-        warnings: &mut Vec<String>,
+        watch: &mut Watch,
     ) -> Option<Line<<Self::Game as Game>::Move>>;
 
     /// The share of the game's point that an estimated score promises.
@@ -42,66 +45,74 @@ pub(super) fn scaled(limits: Limits, effort: u32) -> Limits {
     with!(limits, nodes, move_time = limits.move_time.map(|time| time * effort))
 }
 
-/// An engine's best line.
-pub(super) fn best_line<E: Engine>(
-    engine: &mut E,
-    position: &E::Game,
-    limits: Limits,
-    warnings: &mut Vec<String>,
-) -> Option<Line<MoveOf<E>>> {
-    search(engine, position, &Request::new(limits), warnings).into_iter().next()
-}
-
-pub(super) fn judge<O: Oracle>(
+/// Each position has one line, which closer looks replace. The standings, the mistakes and the
+/// verdict on a problem are all read off those lines at the end, and so agree with each other.
+pub(super) fn judge<O: Oracle<Game = G>, G: Reviewed>(
     oracle: &mut O,
-    review: &Review<O::Game>,
-) -> Findings<<O::Game as Game>::Move> {
-    let mut critic = Critic { oracle, warnings: Vec::new() };
+    review: &Review<G>,
+    watch: &mut Watch,
+) -> Findings<G::Move> {
     let Review { record, positions, .. } = review;
-    let last = positions.len() - 1;
+    let count = positions.len();
     let is_set_up = O::is_set_up(&record.start);
-    let effort = |step| if step == 0 && is_set_up && last == 0 { PROBLEM_LOOK } else { 1 };
+    let unknown = Verdict { line: Line::new(Score::Centi(0), Vec::new()), look: Look::None };
+    let mut critic = Critic { oracle, review, watch, verdicts: vec![unknown; count] };
     // From the end backwards, so that each search knows what the later ones found.
-    let mut lines: Vec<_> =
-        (0..=last).rev().map(|step| critic.look(&positions[step], effort(step))).collect();
-    lines.reverse();
-    let mut findings = Findings::default();
-    for (step, played) in record.main.moves().enumerate() {
-        let before = &positions[step];
-        // A move that broke the rules has left the position as it was.
-        let is_foul = positions[step + 1] == *before;
-        let worth = if is_foul { Score::Loss(1) } else { opposite(lines[step + 1].score, 1) };
-        if fault::<O>(lines[step].score, worth).is_some() && before.moves().len() > 1 {
-            let after = (!is_foul).then(|| &positions[step + 1]);
-            findings.mistakes.extend(critic.second_look(step, before, played, after));
+    for step in (0..count).rev() {
+        critic.watch.report(count - 1 - step, count);
+        critic.first_look(step, if is_set_up && count == 1 { PROBLEM_LOOK } else { 1 });
+        critic.settle(step);
+        if critic.watch.is_stopped() {
+            return Findings::default();
         }
     }
-    let standing = |(position, line): (&O::Game, &Line<_>)| {
+    critic.watch.report(count, count);
+    let mistakes = (0..count - 1).filter_map(|step| critic.mistake(step)).collect();
+    let standing = |(position, Verdict { line, .. }): (&G, &Verdict<_>)| {
         Some(Standing::new(position.turn(), line.score, prospects::<O>(line.score)))
     };
-    findings.standings = positions.iter().zip(&lines).map(standing).collect();
-    let Line { score, moves, .. } = lines.swap_remove(0);
+    let standings = positions.iter().zip(&critic.verdicts).map(standing).collect();
+    let Line { score, moves: line, .. } = critic.verdicts.swap_remove(0).line;
     let proved = proved(score, record.start.turn());
-    if is_set_up && (last == 0 || proved.is_some()) {
-        findings.problem = Some(Problem { score, proved, line: moves });
-    }
-    findings.warnings = critic.warnings;
-    findings
+    let is_problem = is_set_up && (count == 1 || proved.is_some());
+    let problem = is_problem.then_some(Problem { score, proved, line });
+    Findings { standings, mistakes, problem, ..Findings::default() }
 }
 
-struct Critic<'a, O> {
+/// How closely a position has been looked at.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Look {
+    None,
+    First,
+    /// With more effort.
+    Second,
+    /// With more effort, and for the best move other than the one that was played.
+    Compared,
+}
+
+/// What is known of one position.
+#[derive(Clone)]
+struct Verdict<M> {
+    /// It has no moves once the game is over.
+    line: Line<M>,
+    look: Look,
+}
+
+struct Critic<'a, 'w, O, G: Reviewed> {
     oracle: &'a mut O,
-    warnings: Vec<String>,
+    review: &'a Review<G>,
+    watch: &'a mut Watch<'w>,
+    /// One for each position.
+    verdicts: Vec<Verdict<G::Move>>,
 }
 
-impl<O: Oracle<Game = G>, G: Reviewed> Critic<'_, O> {
-    /// The best line, which has no moves once the game is over.
-    fn look(&mut self, position: &G, effort: u32) -> Line<G::Move> {
+impl<O: Oracle<Game = G>, G: Reviewed> Critic<'_, '_, O, G> {
+    fn search(&mut self, position: &G, only: Vec<G::Move>, effort: u32) -> Line<G::Move> {
         let score = match position.outcome().map(|outcome| outcome.winner) {
             Some(Some(winner)) if winner == position.turn() => Score::Win(0),
             Some(Some(_)) => Score::Loss(0),
             Some(None) => Score::Centi(0),
-            None => match self.oracle.best(position, effort, &mut self.warnings) {
+            None => match self.oracle.best(position, only, effort, self.watch) {
                 Some(line) => return line,
                 None => Score::Centi(0),
             },
@@ -109,32 +120,115 @@ impl<O: Oracle<Game = G>, G: Reviewed> Critic<'_, O> {
         Line::new(score, Vec::new())
     }
 
-    /// Searches harder, and both moves to the same horizon, before calling `played` a mistake.
-    fn second_look(
-        &mut self,
-        step: usize,
-        before: &G,
-        played: G::Move,
-        after: Option<&G>,
-    ) -> Option<Mistake<G::Move>> {
-        let mut worth = |after: &G| opposite(self.look(after, SECOND_LOOK).score, 1);
-        let played_score = after.map_or(Score::Loss(1), &mut worth);
-        let Line { score: mut better_score, moves: mut better, .. } =
-            self.look(before, SECOND_LOOK);
-        let best = *better.first().filter(|&&best| best != played)?;
-        if matches!(better_score, Score::Centi(_)) {
-            let mut instead = before.clone();
-            instead.play(best).ok()?;
-            let reply = self.look(&instead, SECOND_LOOK);
-            better_score = opposite(reply.score, 1);
-            better = [best].into_iter().chain(reply.moves).take(ESTIMATED_LINE_PLIES).collect();
+    /// Whether the move with this index lost by breaking the rules.
+    fn is_foul(&self, step: usize) -> bool {
+        self.review.ends_in_foul && step + 2 == self.verdicts.len()
+    }
+
+    fn first_look(&mut self, step: usize, effort: u32) {
+        self.verdicts[step] = if step > 0 && self.is_foul(step - 1) {
+            // The player who fouled is still to move, and has lost.
+            Verdict { line: Line::new(Score::Loss(0), Vec::new()), look: Look::Compared }
+        } else {
+            let line = self.search(&self.review.positions[step], Vec::new(), effort);
+            Verdict { line, look: Look::First }
+        };
+    }
+
+    /// Returns whether that was still to do. A proof needs no second look.
+    fn second_look(&mut self, step: usize) -> bool {
+        let Verdict { line, look } = &self.verdicts[step];
+        let is_due = *look < Look::Second && matches!(line.score, Score::Centi(_));
+        if is_due {
+            let line = self.search(&self.review.positions[step], Vec::new(), SECOND_LOOK);
+            self.verdicts[step] = Verdict { line, look: Look::Second };
         }
-        better.truncate(before.format_line(&better).len());
-        let (severity, kind) = fault::<O>(better_score, played_score)?;
-        let kind = if after.is_some() { kind } else { "forbidden move" };
+        is_due
+    }
+
+    /// The move that was played, and what is known of the position after it.
+    fn played(&self, step: usize) -> Line<G::Move> {
+        let after = &self.verdicts[step + 1].line;
+        let score = if self.is_foul(step) { Score::Loss(1) } else { opposite(after.score, 1) };
+        let first = self.review.record.main.steps[step].mv;
+        Line::new(
+            score,
+            [first].into_iter().chain(after.moves.iter().copied()).take(LINE_PLIES).collect(),
+        )
+    }
+
+    fn fault(&self, step: usize) -> Option<(Severity, &'static str)> {
+        let is_judged = step >= self.review.record.opening;
+        fault::<O>(self.verdicts[step].line.score, self.played(step).score).filter(|_| is_judged)
+    }
+
+    /// Looks harder wherever the move with index `first` seems wrong. A second look at the
+    /// position after a move may cast doubt on the next move, which is then settled again.
+    fn settle(&mut self, first: usize) {
+        let last = self.verdicts.len() - 1;
+        let mut pending = vec![first];
+        while let Some(step) = pending.pop() {
+            if step == last || self.watch.is_stopped() {
+                continue;
+            }
+            if self.fault(step).is_some() && self.second_look(step + 1) {
+                pending.extend([step, step + 1]);
+                continue;
+            }
+            if self.fault(step).is_some() && self.verdicts[step].look < Look::Compared {
+                self.compare(step);
+            }
+            // A position is worth at least what the move that was played has shown.
+            let played = self.played(step);
+            if fault::<O>(played.score, self.verdicts[step].line.score).is_some()
+                || is_won(played.score) && !is_won(self.verdicts[step].line.score)
+            {
+                self.verdicts[step].line = played;
+            }
+        }
+    }
+
+    /// Finds the best other move, and searches it to the same horizon as the one that was played.
+    fn compare(&mut self, step: usize) {
+        self.second_look(step);
+        self.verdicts[step].look = Look::Compared;
+        let (before, played) = (&self.review.positions[step], self.played(step));
+        let mut best = self.verdicts[step].line.clone();
+        if best.moves.first() == played.moves.first() {
+            let mut others = before.moves();
+            others.retain(|&mv| mv != played.moves[0]);
+            if others.is_empty() {
+                self.verdicts[step].line = played;
+                return;
+            }
+            best = self.search(before, others, SECOND_LOOK);
+        }
+        let mut instead = before.clone();
+        if let (Score::Centi(_), Some(&first)) = (best.score, best.moves.first())
+            && instead.play(first).is_ok()
+        {
+            let reply = self.search(&instead, Vec::new(), SECOND_LOOK);
+            let moves = [first].into_iter().chain(reply.moves).take(ESTIMATED_LINE_PLIES);
+            best = Line::new(opposite(reply.score, 1), moves.collect());
+        }
+        let is_better = best.score.centi() > played.score.centi() || self.is_foul(step);
+        self.verdicts[step].line = if is_better { best } else { played };
+    }
+
+    fn mistake(&self, step: usize) -> Option<Mistake<G::Move>> {
+        let (severity, kind) = self.fault(step)?;
+        let kind = if self.is_foul(step) { "forbidden move" } else { kind };
+        let Line { score: better_score, moves: mut better, .. } = self.verdicts[step].line.clone();
+        better.truncate(self.review.positions[step].format_line(&better).len());
+        let Line { score: played_score, moves: played, .. } = self.played(step);
+        better.first().filter(|&&best| best != played[0])?;
         let loss = prospects::<O>(better_score) - prospects::<O>(played_score);
         Some(Mistake { step, severity, kind, loss, played_score, better_score, better })
     }
+}
+
+fn is_won(score: Score) -> bool {
+    matches!(score, Score::Win(_) | Score::TableWin(_))
 }
 
 fn prospects<O: Oracle>(score: Score) -> f64 {

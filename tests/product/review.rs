@@ -81,7 +81,7 @@ fn a_result_that_the_moves_contradict_is_pointed_out() {
 #[test]
 fn a_missed_gomoku_win_is_found() {
     let game = &review("game.sgf", OPEN_THREE, &["--nodes", "5000"])[0];
-    assert!(mistakes(game).contains(&json!([7, "o15", "missed forced win"])), "{game}");
+    assert!(mistakes(game).contains(&json!([7, "o1", "missed forced win"])), "{game}");
     let last = game["mistakes"].as_array().unwrap().last().unwrap();
     assert_eq!(last["severity"], "blunder");
     let better = &last["better"];
@@ -195,4 +195,101 @@ fn a_refusal_names_its_cause_and_overwrites_nothing() {
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{args:?}");
     }
     assert_eq!([games, older].map(|path| fs::read_to_string(path).unwrap()), [LOST_MAN, "older"]);
+}
+
+/// What a command that must succeed says on stderr.
+fn warnings(args: &[&str]) -> String {
+    let output = run(args, "");
+    let said = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{said}");
+    said
+}
+
+#[test]
+fn text_that_is_not_utf_8_is_never_lost_in_silence() {
+    let folder = Folder::new();
+    let cyrillic = &b"\xdf\xed"[..];
+    for (extension, before, after) in [
+        ("pdn", "\n[Black \"", "\"] 11-15 *"),
+        ("sgf", "(;CA[UTF-8]\nPB[", "];B[hh])"),
+        ("mat", "\n; ", "\n1 point match\nGame 1\nA : 0  B : 0\n1) 31: 8/5 6/5"),
+    ] {
+        let bytes = [before.as_bytes(), cyrillic, after.as_bytes()].concat();
+        let (file, out) = (folder.file(&format!("in.{extension}"), bytes), folder.path(extension));
+        let check = ["review", &file, "--no-analysis"];
+        let said = warnings(&check);
+        assert!(said.contains("line 2 is not UTF-8") && said.contains("--encoding"), "{said}");
+        let rewrite = [&check[..], &["--out", &out]].concat();
+        assert!(!run(&rewrite, "").status.success() && !fs::exists(&out).unwrap());
+        assert_eq!(warnings(&[&rewrite[..], &["--encoding", "cp1251"]].concat()), "");
+        assert!(fs::read_to_string(out).unwrap().contains("Ян"));
+    }
+    let marked = review("game.sgf", "\u{feff}(;CA[latin1]PB[Ян])", &["--no-analysis"]);
+    assert_eq!(marked[0]["players"][0], "Ян");
+}
+
+#[test]
+fn flags_that_cannot_apply_are_named() {
+    let folder = Folder::new();
+    let pdn = folder.file("game.pdn", LOST_MAN);
+    let sgf = folder.file("game.sgf", "(;CA[gbk]RU[renju];B[hh])");
+    for (file, flag, value) in [
+        (&pdn, "--rule", "renju"),
+        (&pdn, "--nodes", "10"),
+        (&sgf, "--rule", "caro"),
+        (&sgf, "--encoding", "big5"),
+    ] {
+        let said = warnings(&["review", file, "--no-analysis", flag, value]).to_lowercase();
+        assert!(said.contains(flag) || said.contains(value), "{flag}: {said}");
+    }
+    assert_eq!(warnings(&["review", &sgf, "--no-analysis", "--rule", "renju"]), "");
+}
+
+#[test]
+fn lists_of_moves_are_known_by_their_text() {
+    for (record, moves) in [("Old 14th\n09-13, 22-18", 2), ("Ann\nBob\n0,0,10\n", 1)] {
+        assert_eq!(review("game.txt", record, &["--no-analysis"])[0]["moves"], moves);
+    }
+}
+
+#[test]
+fn a_result_on_the_board_is_written_out() {
+    let folder = Folder::new();
+    let (file, out) = (
+        folder.file(
+            "in.pdn",
+            "[Result \"*\"][FEN \"W:W6:B9\"] 6-2 9-14 * [Result \"*\"][FEN \"W:W14:B9\"] 14x5 *",
+        ),
+        folder.path("out"),
+    );
+    text(&["review", &file, "--no-analysis", "--out", &out], "");
+    let written = fs::read_to_string(out).unwrap();
+    let results: Vec<_> = written.lines().filter(|line| line.starts_with("[Result")).collect();
+    assert_eq!(results, ["[Result \"*\"]", "[Result \"0-1\"]"]);
+}
+
+#[test]
+fn saved_games_are_reviewed() {
+    for (game, moves) in [("checkers", 2), ("gomoku", 2), ("backgammon", 2)] {
+        let file = format!("{}/tests/fixtures/v1/{game}-game.json", env!("CARGO_MANIFEST_DIR"));
+        let read = &review("saved", &fs::read_to_string(file).unwrap(), &["--no-analysis"])[0];
+        assert_eq!((&read["moves"], &read["players"][1]), (&json!(moves), &json!("Trilude")));
+    }
+    let entries = ["13", "8/5 6/5", "double", "drop", "42", "8/4 6/4"];
+    let saved = json!({
+        "version": 1, "game": "backgammon", "flags": ["--match=3"], "start": "startpos",
+        "engine_is_first": true, "dice_seed": null,
+        "moves": entries.map(|text| json!({ "text": text, "typed": true })),
+    });
+    let games = review("match.json", &saved.to_string(), &["--no-analysis"]);
+    assert_eq!(games.iter().map(|game| &game["result"]).collect::<Vec<_>>(), ["1-0", "*"]);
+}
+
+#[test]
+fn an_imposed_opening_is_nobodys_mistake() {
+    let tagged = LOST_MAN.replace("[Event", "[OpeningPlies \"3\"]\n[Event");
+    for (record, flags) in [(&*tagged, &[][..]), (LOST_MAN, &["--opening", "3"])] {
+        let game = &review("game.pdn", record, &[flags, &["--nodes", "5000"]].concat())[0];
+        assert_eq!((mistakes(game), &game["opening"]), (Vec::new(), &json!(3)));
+    }
 }

@@ -30,7 +30,7 @@ impl<W: Write> Page<W> {
     }
 
     pub fn add<G: Reviewed>(&mut self, number: u64, review: &Review<G>) -> io::Result<()> {
-        let board = review.record.start.draw();
+        let board = review.record.start.draw(None);
         if board.backdrop != self.backdrop {
             let data = json!({ "viewBox": board.view_box(), "svg": board.backdrop });
             self.block("board", "", &data)?;
@@ -92,7 +92,7 @@ fn game<G: Reviewed>(review: &Review<G>) -> Value {
         }
         frame
     };
-    let mut frames = vec![frame("Start", record.start.draw(), &record.main.comment, 0)];
+    let mut frames = vec![frame("Start", record.start.draw(None), &record.main.comment, 0)];
     let mut comment = String::new();
     for (index, step) in record.main.steps.iter().enumerate() {
         let mistake = mistakes.next_if(|mistake| mistake.step == index);
@@ -117,7 +117,7 @@ fn game<G: Reviewed>(review: &Review<G>) -> Value {
     }
     let last = positions.len() - 1;
     if last > 0 {
-        frames.push(frame("End", positions[last].draw(), &comment, last));
+        frames.push(frame("End", positions[last].draw(None), &comment, last));
     }
     let player = |side: Side| match (record.player(side), G::SIDES[side.index()]) {
         (name, colour) if name == colour => name.to_owned(),
@@ -140,7 +140,7 @@ fn illustrate<G: Reviewed>(
 ) -> Drawing {
     let before = &review.positions[index];
     let is_ahead = G::SHOWS_MOVE_AHEAD || mistake.is_some();
-    let mut drawing = if is_ahead { before } else { &review.positions[index + 1] }.draw();
+    let mut drawing = if is_ahead { before } else { &review.positions[index + 1] }.draw(None);
     let played = review.record.main.steps[index].mv;
     if G::is_listed(played) {
         before.mark(&mut drawing, played, drawing::PLAYED);
