@@ -93,7 +93,7 @@ fn a_forbidden_block_is_shown_and_not_played() {
     let position = stones("h8g6f6g5f7g4h7g3g2a1");
     for rule in [2, 4] {
         let script = format!(
-            "INFO rule {rule}|start 15 15|{QUICK}|yxboard|{position}|yxshowforbid|board|{position}"
+            "INFO rule {rule}|start 15|{QUICK}|yxboard|{position}|yxshowforbid|board|{position}"
         );
         let answers = answers(&script);
         assert_eq!(answers[1], "FORBID 0606.");
@@ -137,7 +137,7 @@ fn nothing_is_played_before_start() {
 fn info_is_never_answered_and_a_bad_one_is_told_with_the_next_move() {
     let infos = "INFO folder C:\\My Brains|INFO game_type 1|INFO evaluate 1,1|INFO who knows|INFO LEVEL club";
     assert_eq!(answers(&format!("START 15|{infos}|{QUICK}|BOARD|{FOUR}")), ["OK", "11,7"]);
-    for bad in ["timeout_turn soon", "rule 3", "level best", "donors maybe"] {
+    for bad in ["timeout_turn soon", "rule 16", "level best", "donors maybe"] {
         let script = format!("START 15|{QUICK}|INFO {bad}|RESTART|BOARD|{FOUR}|BOARD|{FOUR}");
         assert_eq!(answers(&script), ["OK", "OK", "ERROR", "11,7", "11,7"]);
     }
@@ -271,4 +271,69 @@ fn yixin_board_is_never_left_waiting() {
     let is_refusal = |reply: &Reply| matches!(reply, Reply::Message(text) if text.contains("does not support YX"));
     assert_eq!(replies(&script).into_iter().filter(is_refusal).count(), 3);
     assert_eq!(answers(&script), ["OK", "11,7", "ERROR", "-1,-1"]);
+}
+
+/// How each build of Yixin-Board opens, with a level of 2,000 nodes, and its `start` after that.
+const YIXIN_BOARDS: [(&str, &str); 5] = [
+    // The original, in 2014, 2015 and 2018.
+    ("START 15|INFO max_node 2|INFO caution_factor 1", "start 15"),
+    ("info show_detail 1|START 15 15|INFO max_node 2|INFO caution_factor 1", "start 15 15"),
+    (
+        "info show_detail 1|yxshowinfo|START 15 15|INFO max_node 2|INFO caution_factor 1",
+        "start 15 15",
+    ),
+    // The fork, in 2023 and 2025.
+    (
+        "info show_detail 1|yxshowinfo|START 15 15|INFO max_node 2000|INFO caution_factor 1|yxquerydatabaseallt|done",
+        "start 15 15",
+    ),
+    ("info show_detail 3|yxshowinfo|START 15|INFO max_node 2000|INFO caution_factor 1", "start 15"),
+];
+
+/// The nodes of the last search that a script reports.
+fn nodes(script: &str) -> u64 {
+    let count =
+        |reply: &Reply| reply.to_string().split_once(" n ")?.1.split(' ').next()?.parse().ok();
+    replies(script).iter().rev().find_map(count).unwrap()
+}
+
+#[test]
+fn max_node_is_in_thousands_only_for_the_original_yixin_board() {
+    let others = [("START 15|INFO max_node 2000|INFO caution_factor 1", "START 15")];
+    for (opening, start) in YIXIN_BOARDS.into_iter().chain(others) {
+        let nodes = nodes(&format!("{opening}|{start}|board|{}", stones("h8i9")));
+        assert!((1000..3000).contains(&nodes), "{opening}: {nodes}");
+    }
+}
+
+#[test]
+fn every_yixin_board_keeps_its_blocks_and_means_renju_by_rule_2() {
+    for (opening, start) in YIXIN_BOARDS {
+        let answers = answers(&format!(
+            "{opening}|INFO rule 2|yxblock|11,7|done|{start}|board|{FOUR}|{start}|board|{}",
+            stones("h8g6f6g5f7g4h7g3g2a1")
+        ));
+        assert_ne!(points(&answers[2]), [Point { x: 11, y: 7 }], "{opening}");
+        assert_ne!(points(&answers[4]), [Point { x: 6, y: 6 }], "{opening}");
+    }
+}
+
+#[test]
+fn yixin_boards_rectangle_has_its_rows_first() {
+    // 20 columns and 9 rows. The five is made in the top row, on what the GUI labels T9.
+    let four = "0,15,1|0,14,2|0,16,1|8,0,2|0,17,1|8,2,2|0,18,1|8,4,2|done";
+    let script = format!("START 20 9|INFO max_node 2|start 20 9|board|{four}|board|9,0,2|done");
+    assert_eq!(answers(&script), ["OK", "OK", "0,19", "ERROR", "-1,-1"]);
+    assert!(replies(&script).iter().any(|reply| reply.to_string().ends_with("pv T9")));
+}
+
+#[test]
+fn the_continuous_game_is_refused_until_another_rule_is_set() {
+    for code in [2, 3, 6, 7, 10, 11] {
+        let script = format!(
+            "START 15|{QUICK}|INFO rule {code}|BEGIN|TURN 7,7|BOARD|{FOUR}|INFO rule 0|BOARD|{FOUR}"
+        );
+        assert_eq!(answers(&script), ["OK", "ERROR", "ERROR", "ERROR", "11,7"]);
+        assert!(replies(&script)[1].to_string().contains("continuous game"));
+    }
 }

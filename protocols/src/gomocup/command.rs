@@ -34,6 +34,11 @@ pub enum Command {
         width: u8,
         height: u8,
     },
+    /// Yixin-Board's `START 20 15`. Its points give the row first, so x runs over the rows.
+    YixinStart {
+        columns: u8,
+        rows: u8,
+    },
     Restart,
     Begin,
     Turn(Point),
@@ -77,6 +82,7 @@ impl Display for Command {
         match self {
             Self::Start { width, height } if width == height => write!(f, "START {width}"),
             Self::Start { width, height } => write!(f, "RECTSTART {width},{height}"),
+            Self::YixinStart { columns, rows } => write!(f, "START {columns} {rows}"),
             Self::Restart => f.write_str("RESTART"),
             Self::Begin => f.write_str("BEGIN"),
             Self::Turn(point) => write!(f, "TURN {point}"),

@@ -169,9 +169,11 @@ fn single_line(word: &str, rest: &str) -> Result<Command, ParseError> {
         _ => rest.parse().map_err(|_| bad("a score")),
     };
     Ok(match word {
-        // Older Yixin-Boards send `start 15 15`.
         "START" | "RECTSTART" => match numbers(rest).as_deref() {
             Some(&[side]) if word == "START" => Command::Start { width: side, height: side },
+            Some(&[columns, rows]) if word == "START" && !rest.contains(',') => {
+                Command::YixinStart { columns, rows }
+            }
             Some(&[width, height, ..]) => Command::Start { width, height },
             _ => return Err(bad("a board size, as in START 15 or RECTSTART 20,15")),
         },

@@ -14,7 +14,7 @@ fn decode(text: &str) -> Vec<Result<Command, ParseError>> {
 
 #[test]
 fn commands_print_as_they_are_read_in_any_case() {
-    let script = "START 15|RECTSTART 20,15|RESTART|BEGIN|TURN 7,12|BOARD\n7,12,1\n0,3,2\n1,1,3\nDONE|\
+    let script = "START 15|START 9 7|RECTSTART 20,15|RESTART|BEGIN|TURN 7,12|BOARD\n7,12,1\n0,3,2\n1,1,3\nDONE|\
         SWAP2BOARD\nDONE|TAKEBACK 0,3|PLAY 1,2|ABOUT|END|YXSTOP|YXBOARD\n7,7,2\nDONE|YXSHOWFORBID|\
         YXSHOWINFO|YXHASHCLEAR|YXNBEST 3|YXSEARCHDEFEND|YXBLOCK\n1,1\nDONE|YXBLOCKUNDO\n1,1\nDONE|\
         YXBLOCKRESET|YXBALANCEONE -5|YXBALANCETWO 0|YXSWAP2STEP2|YXDRAW|INFO timeout_turn 0|\
@@ -34,7 +34,7 @@ fn the_spellings_of_real_managers_are_read() {
     let own = Stone { at: A, owner: Owner::Own };
     let folder = Info::Other { key: "folder".into(), value: r"C:\My Brains".into() };
     for (text, command) in [
-        ("start 15 15", Command::Start { width: 15, height: 15 }),
+        ("start 20 15", Command::YixinStart { columns: 20, rows: 15 }),
         ("STOP", Command::Stop),
         ("TURN 7, 12", Command::Turn(A)),
         ("yxboard 7,12,1 -1,-1,2 done", Command::SetBoard(vec![own])),

@@ -9,6 +9,7 @@ use crate::arena::fault::{Fault, Offence, quote};
 use crate::arena::history::History;
 use crate::arena::link::Link;
 use crate::arena::{Entrant, Protocol};
+use crate::wire::gomocup::{to_move, to_point};
 use crate::{Engine, Game, OptionSpec, OptionValue};
 use trilude_gomoku::{self as gomoku, Move, Position};
 
@@ -59,11 +60,11 @@ impl<'a> Gomocup<'a> {
         if let Some([last]) = self.moves_known.and_then(|known| history.moves.get(known..))
             && !last.is_pass()
         {
-            return Command::Turn(point(*last));
+            return Command::Turn(to_point(*last));
         }
         let stone = |(at, side)| {
             let owner = if side == position.turn() { Owner::Own } else { Owner::Opponent };
-            Stone { at: point(at), owner }
+            Stone { at: to_point(at), owner }
         };
         match position.stones().map(stone).collect::<Vec<_>>() {
             stones if stones.is_empty() => Command::Begin,
@@ -77,13 +78,8 @@ fn millis(time: Duration) -> u64 {
     time.as_millis().min(Info::UNLIMITED_TIME as u128) as u64
 }
 
-fn point(mv: Move) -> Point {
-    Point { x: mv.x(), y: mv.y() }
-}
-
 fn stone(point: Point) -> Result<Move, Fault> {
-    let off_board = || Offence::IllegalMove.because(format!("{point} is off the board"));
-    Move::new(point.x.into(), point.y.into()).ok_or_else(off_board)
+    to_move(point).map_err(|error| Offence::IllegalMove.because(error))
 }
 
 /// The score in a progress message, by the habit of writing `eval 35` or `ev -M7`.
@@ -172,7 +168,7 @@ impl Player<Position> for Gomocup<'_> {
 
     fn swap2(&mut self, link: &mut Link, turn: &Turn<Position>) -> Result<Vec<Move>, Fault> {
         self.send_clock(link, turn);
-        let stones = turn.history.position.stones().map(|(at, _)| point(at));
+        let stones = turn.history.position.stones().map(|(at, _)| to_point(at));
         link.send(Command::Swap2Board(stones.collect()));
         match answer(link, &mut Thoughts::default())? {
             Reply::Swap => Ok(Vec::new()),

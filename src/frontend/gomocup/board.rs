@@ -1,18 +1,11 @@
-//! Between the protocol's points and stones, and the game's moves and positions.
+//! From the protocol's stones to the game's positions.
 
-use anyhow::{Context as _, Result, anyhow};
+use anyhow::{Result, anyhow};
 use trilude_protocols::gomocup::{Owner, Point, Stone};
 
+use crate::wire::gomocup::to_move;
 use crate::{Error, Game, Side};
-use trilude_gomoku::{Move, Position, Rules};
-
-pub fn to_move(point: Point) -> Result<Move> {
-    Move::new(point.x.into(), point.y.into()).with_context(|| format!("{point} is off the board"))
-}
-
-pub fn to_point(mv: Move) -> Point {
-    Point { x: mv.x(), y: mv.y() }
-}
+use trilude_gomoku::{Position, Rules};
 
 /// Plays for the side to move. A refusal names the point as the manager wrote it.
 pub fn play(position: &mut Position, point: Point) -> Result<()> {

@@ -2,6 +2,7 @@
 
 mod board;
 mod brain;
+mod manager;
 mod report;
 mod settings;
 
@@ -15,8 +16,8 @@ use trilude_protocols::gomocup::{
 
 use super::driver::{Driver, Event, Task, Urgency};
 use super::{AUTHOR, NAME, VERSION};
+use crate::wire::gomocup::{to_move, to_point};
 use crate::{Analysis, Engine as _, Game, Limits, OptionSpec, Progress, Request, Side, Signals};
-use board::{to_move, to_point};
 use brain::{Brain, Job};
 use report::Reporter;
 use settings::Settings;
@@ -37,7 +38,11 @@ pub fn serve(driver: &mut Driver) {
     let mut decoder = Decoder::default();
     while let Some(line) = session.driver.next_line() {
         let commands = match line {
-            Ok(line) => decoder.feed(&line),
+            Ok(line) => {
+                let commands = decoder.feed(&line);
+                session.settings.manager.hear(&line, commands.iter().flatten());
+                commands
+            }
             Err(too_long) => decoder.refuse(too_long),
         };
         for command in commands {
@@ -71,7 +76,7 @@ struct Session<'a> {
     settings: Settings,
     /// `None` before the first `START`.
     position: Option<Position>,
-    /// The points that `YXBLOCK` has ruled out.
+    /// The points that `YXBLOCK` has ruled out, until they are freed: no `START` does that.
     blocked: Vec<Move>,
     /// Why the last bad `INFO` was refused. It may only be told when a move is asked for.
     bad_info: Option<String>,
@@ -98,7 +103,7 @@ impl Session<'_> {
         if let Err(error) = self.obey(command) {
             self.send(Reply::Error(error.to_string()));
             // Yixin-Board goes on waiting until it reads a pair of numbers.
-            if awaits_move && self.settings.is_yixin {
+            if awaits_move && self.settings.manager.is_yixin() {
                 self.send(Reply::NoMove);
             }
         }
@@ -109,12 +114,16 @@ impl Session<'_> {
             Command::Start { width, height } => {
                 self.start(Rules::new(self.settings.rule, width.into(), height.into())?);
             }
+            Command::YixinStart { columns, rows } => {
+                self.start(Rules::new(self.settings.rule, rows.into(), columns.into())?);
+            }
             Command::Restart => self.start(self.position()?.rules()),
             Command::Begin => {
                 ensure!(self.position()?.stones().next().is_none(), "BEGIN needs an empty board");
                 self.answer(1)?;
             }
             Command::Turn(point) => {
+                self.settings.check_rule()?;
                 self.play(point)?;
                 self.answer(1)?;
             }
@@ -153,7 +162,6 @@ impl Session<'_> {
     fn obey_yixin(&mut self, command: Command) -> Result<()> {
         match command {
             Command::ShowInfo => {
-                self.settings.is_yixin = true;
                 self.send(Reply::Message(format!("{NAME} {VERSION}")));
                 self.send(Reply::Live(Live::MaxThreads(OptionSpec::MAX_THREADS)));
                 self.send(Reply::Live(Live::MaxHash((OptionSpec::MAX_HASH_MIB << 10).ilog2())));
@@ -204,10 +212,9 @@ impl Session<'_> {
 
     fn start(&mut self, rules: Rules) {
         // Yixin-Board starts afresh before every position of one game.
-        if !self.settings.is_yixin {
+        if !self.settings.manager.is_yixin() {
             self.brain.new_game();
             self.settings.reset_clock();
-            self.blocked.clear();
         }
         self.position = Some(Position::start(&rules));
         self.send(Reply::Ok);
@@ -216,14 +223,13 @@ impl Session<'_> {
     fn inform(&mut self, info: Info) -> Result<()> {
         match info {
             Info::Rule(code) => {
-                let rule = settings::rule(code)?;
+                self.settings.set_rule(code)?;
                 if let Some(position) = &self.position {
                     let mut rules = position.rules();
-                    rules.rule = rule;
+                    rules.rule = self.settings.rule;
                     self.position =
                         Some(Position::from_stones(&rules, position.turn(), position.stones())?);
                 }
-                self.settings.rule = rule;
             }
             Info::Other { key, value } if Brain::is_own_option(&key) => {
                 self.brain.set_option(&key, &value)?;
@@ -304,6 +310,7 @@ impl Session<'_> {
 
     fn think(&mut self, job: Job, lines: usize) -> Result<Analysis<Move>> {
         let started = Instant::now();
+        self.settings.check_rule()?;
         let position = &self.position()?.clone();
         if let Some(outcome) = position.outcome() {
             bail!("the game is over: {}", outcome.reason);

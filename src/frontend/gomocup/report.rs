@@ -2,9 +2,9 @@
 
 use trilude_protocols::gomocup::{Live, Point, Reply};
 
-use super::board::to_point;
 use super::settings::Settings;
 use crate::frontend::driver::Output;
+use crate::wire::gomocup::to_point;
 use crate::{Analysis, Line, Score};
 use trilude_gomoku::{Move, Rules, win_rate};
 
@@ -26,8 +26,8 @@ impl Reporter {
     pub fn new(settings: &Settings, rules: Rules, lines: usize) -> Self {
         Self {
             detail: settings.detail,
-            is_watched: settings.is_yixin || settings.detail > 0 || lines > 1,
-            yixin_rows: settings.is_yixin.then_some(rules.width),
+            is_watched: settings.manager.is_yixin() || settings.detail > 0 || lines > 1,
+            yixin_rows: settings.manager.is_yixin().then_some(rules.width),
             told: Vec::new(),
         }
     }

@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use trilude_core::with;
 use trilude_protocols::gomocup::Info;
 
+use super::manager::Manager;
 use crate::{Clock, Limits, OptionSpec};
 use trilude_gomoku::Rule;
 
@@ -41,8 +42,9 @@ pub struct Settings {
     pub rule: Rule,
     pub ponders: bool,
     pub detail: u32,
-    /// Whether the manager has shown itself to be Yixin-Board.
-    pub is_yixin: bool,
+    pub manager: Manager,
+    /// The last `INFO rule` that was known.
+    rule_code: u32,
     turn: Option<Duration>,
     game: Option<Duration>,
     /// The last `time_left`, until a move has been charged to it.
@@ -51,17 +53,15 @@ pub struct Settings {
     left: Option<Duration>,
     increment: Duration,
     depth: Option<u32>,
+    /// In the manager's unit.
     nodes: Option<u64>,
     memory_mib: Option<u64>,
     hash_mib: Option<u64>,
     threads: u32,
 }
 
-/// The rule with this code. Yixin-Board sends 2 for renju, and Piskvork may add 1 to its 4.
-pub fn rule(code: u32) -> Result<Rule> {
-    Rule::from_gomocup_code(if matches!(code, 2 | 5) { 4 } else { code })
-        .with_context(|| format!("rule {code} is not supported; 0, 1, 2, 4, 8 and 9 are"))
-}
+/// The bit of `INFO rule` for the game that goes on after a five.
+const CONTINUOUS: u32 = 2;
 
 /// Longer than any game, and short enough that sums cannot overflow.
 fn millis(time: u64) -> Duration {
@@ -92,6 +92,25 @@ impl Settings {
         }
     }
 
+    /// Yixin-Board sends 2 for renju, and Piskvork may add 1 to its 4. Who sent a 2 may only show
+    /// later, so [`Settings::check_rule`] refuses the continuous game.
+    pub fn set_rule(&mut self, code: u32) -> Result<()> {
+        let plain = if matches!(code, 2 | 5 | 7) { 4 } else { code & !CONTINUOUS };
+        self.rule = Rule::from_gomocup_code(plain)
+            .with_context(|| format!("rule {code} is not supported; 0, 1, 4, 8 and 9 are"))?;
+        self.rule_code = code;
+        Ok(())
+    }
+
+    pub fn check_rule(&self) -> Result<()> {
+        let code = self.rule_code;
+        ensure!(
+            code & CONTINUOUS == 0 || code == 2 && self.manager.calls_renju_2(),
+            "rule {code} is a continuous game, which is not supported; renju is rule 4"
+        );
+        Ok(())
+    }
+
     pub fn reset_clock(&mut self) {
         self.left = self.game;
     }
@@ -114,7 +133,7 @@ impl Settings {
         let limits = with!(
             Limits::default(),
             depth = self.depth,
-            nodes = self.nodes,
+            nodes = self.nodes.map(|nodes| nodes.saturating_mul(self.manager.node_unit())),
             move_time = self.turn,
             clock = self.time_left().map(|left| Clock::new(left, self.increment)),
             overhead = OVERHEAD + self.turn.unwrap_or(DEFAULT_TURN).min(DEFAULT_TURN) / 100,
