@@ -114,10 +114,6 @@ impl Entrant {
             bail!("the protocol of {name:?} carries {game}, not {}", terms.game());
         }
         ensure!(
-            !terms.is_swap2() || matches!(protocol, Protocol::Own | Protocol::Gomocup),
-            "{name:?} cannot play swap2, which only the Gomocup protocol carries"
-        );
-        ensure!(
             *protocol != Protocol::CheckerBoard || self.limits.is_timed(),
             "{name:?} needs a time limit: the CheckerBoard API has none for nodes or depth"
         );

@@ -15,7 +15,6 @@ pub struct Script {
 /// A starting position, the legal moves made from it, and where they lead.
 #[derive(Clone, Debug)]
 pub struct History<G: Game> {
-    pub start: G,
     pub moves: Vec<G::Move>,
     pub position: G,
     pub script: Script,
@@ -24,7 +23,7 @@ pub struct History<G: Game> {
 impl<G: Game> History<G> {
     pub fn new(start: G) -> Self {
         let script = Script { start: start.to_string(), moves: Vec::new() };
-        Self { position: start.clone(), start, moves: Vec::new(), script }
+        Self { position: start, moves: Vec::new(), script }
     }
 
     /// Replays a script, checking every move.

@@ -58,8 +58,8 @@ impl Terms {
         rules.downcast_ref().cloned().with_context(|| format!("{self} is not {}", G::NAME))
     }
 
-    pub fn is_swap2(&self) -> bool {
-        matches!(self, Self::Gomoku(rules) if rules.opening == OpeningRule::Swap2)
+    pub fn has_opening_rule(&self) -> bool {
+        matches!(self, Self::Gomoku(rules) if rules.opening != OpeningRule::Free)
     }
 
     /// Whether games count by their points, rather than one each.

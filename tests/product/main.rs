@@ -13,6 +13,7 @@ mod gomocup;
 mod gomoku;
 mod hub;
 mod nactation;
+mod opening_rules;
 mod play;
 mod races;
 mod records;

@@ -7,6 +7,7 @@ pub mod engine;
 mod moves;
 pub mod net;
 mod notation;
+pub mod opening;
 mod plugin;
 mod position;
 pub mod records;
@@ -14,8 +15,7 @@ mod rules;
 pub mod svg;
 pub mod threats;
 
-pub use engine::Engine;
-pub use engine::{Swap2, win_rate};
+pub use engine::{Engine, win_rate};
 pub use moves::Move;
 pub use position::Position;
 pub use rules::{OpeningRule, Rule, Rules};

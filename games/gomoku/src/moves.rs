@@ -13,6 +13,10 @@ pub const MARGIN: usize = 5;
 /// The length of an array that is indexed by [`Move::index`].
 pub const CELLS: usize = STRIDE * STRIDE;
 
+/// Moves that are no points take the first cells of the wall: these words, then numbers of fifths.
+const WORDS: [&str; 4] = ["pass", "swap", "stay", "two"];
+const FIFTHS: u16 = WORDS.len() as u16;
+
 /// One of the four lines through a point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Direction {
@@ -37,12 +41,47 @@ impl Direction {
 }
 
 /// A point to put a stone on, or a pass. It is written `h8`: the letter is x, the number y + 1.
+///
+/// Under an opening rule it may also be a word: `swap`, `stay`, `two`, or `fifths1` and so on.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Move(u16);
 
 impl Move {
     /// Giving up the turn, which renju allows.
     pub const PASS: Self = Self(0);
+
+    /// Changing colours with the opponent, where an opening rule allows it.
+    #[doc(hidden)]
+    pub const SWAP: Self = Self(1);
+    /// Keeping one's colour.
+    #[doc(hidden)]
+    pub const STAY: Self = Self(2);
+    /// Swap2's choice to add two stones.
+    #[doc(hidden)]
+    pub const TWO: Self = Self(3);
+    /// The most fifths that may be named: the smallest board has no more that are not symmetric.
+    #[doc(hidden)]
+    pub const MAX_FIFTHS: u8 = 20;
+
+    /// Naming how many fifths are to be offered, at most [`Move::MAX_FIFTHS`].
+    #[doc(hidden)]
+    pub const fn fifths(count: u8) -> Self {
+        assert!(count <= Self::MAX_FIFTHS);
+        Self(FIFTHS + count as u16)
+    }
+
+    /// The number of fifths, if that is what this names.
+    #[doc(hidden)]
+    pub fn fifths_named(self) -> Option<u8> {
+        self.0.checked_sub(FIFTHS).filter(|_| !self.is_point()).map(|count| count as u8)
+    }
+
+    /// Whether it is neither a pass nor a word.
+    #[inline]
+    #[doc(hidden)]
+    pub const fn is_point(self) -> bool {
+        self.0 as usize >= MARGIN * STRIDE
+    }
 
     /// The point in column `x` and row `y`, counted from 0, if the largest board has it.
     pub fn new(x: usize, y: usize) -> Option<Self> {
@@ -102,8 +141,11 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_pass() {
-            return f.pad("pass");
+        if let Some(word) = WORDS.get(self.index()) {
+            return f.pad(word);
+        }
+        if let Some(count) = self.fifths_named() {
+            return f.pad(&format!("fifths{count}"));
         }
         let column = char::from(b'a'.wrapping_add(self.x()));
         f.pad(&format!("{column}{}", self.y().wrapping_add(1)))
@@ -122,8 +164,15 @@ impl FromStr for Move {
     fn from_str(text: &str) -> Result<Self, Error> {
         let word = text.trim().to_ascii_lowercase();
         let malformed = || Error::mv(text, "a move is a letter and a number, such as h8");
+        if let Some(index) = WORDS.iter().position(|&known| known == word) {
+            return Ok(Self::from_index(index));
+        }
+        if let Some(count) = word.strip_prefix("fifths") {
+            let count = count.trim().parse().ok().filter(|n| (1..=Self::MAX_FIFTHS).contains(n));
+            let range = || format!("the number of fifths is from 1 to {}", Self::MAX_FIFTHS);
+            return count.map(Self::fifths).ok_or_else(|| Error::mv(text, range()));
+        }
         match word.as_bytes() {
-            b"pass" => Ok(Self::PASS),
             [letter @ b'a'..=b'z', b'0'..=b'9', ..] => {
                 let row: usize = word[1..].parse().map_err(|_| malformed())?;
                 Self::new((letter - b'a').into(), row.wrapping_sub(1))

@@ -2,23 +2,36 @@
 
 use trilude_core::drawing::Drawing;
 use trilude_core::rules::{RuleSpec, number, switch};
-use trilude_core::{OptionSpec, Outcome, Plugin};
+use trilude_core::{Error, OptionSpec, Outcome, Plugin};
 
 use crate::{Engine, Move, OpeningRule, Position, Rule, Rules, records, svg};
 
 const RULES: &[RuleSpec<Rules>] = &[
     RuleSpec {
+        flag: "opening-rule",
+        value_name: Some("RULE"),
+        help: "free; swap, swap2, pro, long-pro or outer-open, whose default rule is standard; \
+               rif, yamaguchi, soosorv-8 or taraguchi-10, whose default rule is renju",
+        event_key: Some("opening_rule"),
+        is_for_positions: true,
+        option: Some(OptionSpec::choice("OpeningRule", OpeningRule::NAMES[0], &OpeningRule::NAMES)),
+        set: |rules, text| text.parse().map(|opening| open_with(rules, opening)),
+        get: |rules| rules.opening.to_string(),
+    },
+    RuleSpec {
         flag: "swap2",
         value_name: None,
-        help: "Begin each game with the swap2 opening; the default rule is then standard",
+        help: "The same as --opening-rule swap2",
         event_key: Some("swap2"),
         is_for_positions: false,
         option: None,
-        set: |rules, text| {
-            if switch(text)? {
-                (rules.opening, rules.rule) = (OpeningRule::Swap2, Rule::Standard);
+        set: |rules, text| match (switch(text)?, rules.opening) {
+            (false, _) => Ok(()),
+            (true, OpeningRule::Free | OpeningRule::Swap2) => {
+                open_with(rules, OpeningRule::Swap2);
+                Ok(())
             }
-            Ok(())
+            (true, other) => Err(Error::setting("swap2", format!("the opening rule is {other}"))),
         },
         get: |rules| (rules.opening == OpeningRule::Swap2).to_string(),
     },
@@ -54,6 +67,10 @@ const RULES: &[RuleSpec<Rules>] = &[
     },
 ];
 
+fn open_with(rules: &mut Rules, opening: OpeningRule) {
+    (rules.opening, rules.rule) = (opening, opening.usual_rule().unwrap_or(rules.rule));
+}
+
 impl Plugin for Position {
     type Engine = Engine;
 
@@ -64,13 +81,30 @@ impl Plugin for Position {
         ("takes up a game under way", "a1b3c1d4e2b5"),
     ];
 
+    fn check_rules(rules: &Rules) -> Result<(), Error> {
+        let least = rules.opening.min_size();
+        if rules.width.min(rules.height) < least {
+            let why = format!("it needs a board of at least {least}x{least}");
+            return Err(Error::setting(&rules.opening.to_string(), why));
+        }
+        Ok(())
+    }
+
+    fn swaps_sides(mv: Move) -> bool {
+        mv == Move::SWAP
+    }
+
+    fn prompt(&self) -> Option<String> {
+        self.opening().prompt(self.stones().count())
+    }
+
     fn rules_in_force(&self) -> Rules {
         self.rules()
     }
 
     fn describe_rules(rules: &Rules) -> Vec<String> {
         let mut phrases = vec![rules.rule.to_string(), format!("{}x{}", rules.width, rules.height)];
-        phrases.extend((rules.opening == OpeningRule::Swap2).then(|| "swap2".into()));
+        phrases.extend((rules.opening != OpeningRule::Free).then(|| rules.opening.to_string()));
         phrases
     }
 

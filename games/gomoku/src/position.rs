@@ -4,13 +4,17 @@ use std::fmt;
 
 use super::board::lines::Lines;
 use super::board::{Pattern, Tables, renju};
-use super::{Move, Rule, Rules, notation};
+use super::opening::{self, Opening, Phase};
+use super::{Move, OpeningRule, Rule, Rules, notation};
 use trilude_core::{Error, Game, Outcome, Side};
 
 /// A gomoku position under its rules.
 ///
 /// It is written as the moves so far, `h8i9j10`, or as the side to move, the black stones and
 /// the white stones, `w:h8,j10:i9`.
+///
+/// Under an opening rule each decision is a move, as in `h8h9j10,swap,i9`, and the side in turn is
+/// the colour then held by the player who must decide.
 ///
 /// ```
 /// use trilude_core::Game;
@@ -25,7 +29,9 @@ use trilude_core::{Error, Game, Outcome, Side};
 pub struct Position {
     rules: Rules,
     lines: Box<Lines>,
+    /// The colour of the next stone.
     turn: Side,
+    opening: Opening,
     /// Every stone and pass, oldest first.
     history: Vec<(Move, Side)>,
     /// How many of those were set up rather than played; `None` for a game from the start.
@@ -48,6 +54,13 @@ impl Position {
         }
         if !position.history.is_empty() || turn != Side::First {
             position.set_up = Some(position.history.len());
+            // Only a swap may begin from stones that came in no order.
+            let may_swap = matches!(rules.opening, OpeningRule::Swap | OpeningRule::Swap2);
+            if may_swap && position.history.len() == 3 && turn == Side::Second {
+                position.opening = Opening::at_choice(rules.opening);
+            } else {
+                position = position.free();
+            }
         }
         let five =
             |side| position.stones().find(|&(at, owner)| owner == side && position.wins(at, side));
@@ -90,14 +103,15 @@ impl Position {
         let Some(owner) = self.stone(point) else {
             return Err(Error::mv(&point.to_string(), "there is no stone to take back"));
         };
-        let was_played = self.history.len() > self.set_up.unwrap_or(0);
+        let was_played = self.phase().is_none()
+            && self.history.len() > self.set_up.unwrap_or(0) + self.opening.stones();
         if was_played && self.history.last() == Some(&(point, owner)) {
             self.history.pop();
             self.lines.toggle(point, owner);
             (self.turn, self.outcome) = (owner, None);
         } else {
             let others = self.stones().filter(|&(other, _)| other != point);
-            *self = Self::from_stones(&self.rules, owner, others)?;
+            *self = Self::from_stones(&self.free().rules, owner, others)?;
         }
         Ok(())
     }
@@ -112,6 +126,68 @@ impl Position {
     #[doc(hidden)]
     pub fn marked_diagram(&self, mark: impl Fn(Move) -> Option<char>) -> String {
         notation::diagram(self, mark)
+    }
+
+    /// The same stones with no opening rule: the next one is simply to be played.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn free(&self) -> Self {
+        let rules = Rules { opening: OpeningRule::Free, ..self.rules };
+        Self { rules, opening: Opening::default(), ..self.clone() }
+    }
+
+    /// The colour of the next stone. In an opening, the player in turn may hold the other.
+    #[doc(hidden)]
+    pub fn next_stone(&self) -> Side {
+        self.turn
+    }
+
+    /// What the opening rule asks for now; `None` once play is free.
+    #[doc(hidden)]
+    pub fn phase(&self) -> Option<Phase> {
+        self.opening.phase()
+    }
+
+    /// This phase and the later ones, unless a third choice leads elsewhere.
+    pub(crate) fn phases(&self) -> impl Iterator<Item = Phase> {
+        self.opening.steps().iter().map(|&(_, phase)| phase)
+    }
+
+    /// How many fifths the opening rule asks for, once that is known.
+    #[doc(hidden)]
+    pub fn fifths(&self) -> Option<u8> {
+        self.opening.fifths()
+    }
+
+    /// The fifths on offer, until one is kept.
+    #[doc(hidden)]
+    pub fn offers(&self) -> &[Move] {
+        self.opening.offers()
+    }
+
+    /// Which of renju's 26 openings the game began with, such as `D4 Kagetsu`.
+    pub fn opening_name(&self) -> Option<&'static str> {
+        let mut moves = self.record()?;
+        opening::name(self.rules, [moves.next()?, moves.next()?, moves.next()?])
+    }
+
+    /// As [`Position::record`], with an opening's other decisions among the moves. Those are `false`.
+    pub(crate) fn decisions(&self) -> Option<impl Iterator<Item = (Move, bool)> + '_> {
+        let later = self.record()?.skip(self.opening.stones()).map(|mv| (mv, true));
+        Some(self.opening.decisions().iter().copied().chain(later))
+    }
+
+    pub(crate) fn opening(&self) -> &Opening {
+        &self.opening
+    }
+
+    /// A player who may stay and then give a point may just give the point. This is the position
+    /// between the two.
+    fn stayed_for(&self, mv: Move) -> Option<Self> {
+        matches!(self.phase()?, Phase::Choice(_) if mv.is_point()).then_some(())?;
+        let mut stayed = self.clone();
+        stayed.opening.advance(Move::STAY);
+        (stayed.turn() == self.turn()).then_some(stayed)
     }
 
     pub(super) fn lines(&self) -> &Lines {
@@ -149,6 +225,13 @@ impl Position {
     pub(super) fn check(&self, mv: Move) -> Result<(), String> {
         match mv {
             _ if self.outcome.is_some() => Err("the game is over".into()),
+            _ if let Some(stayed) = self.stayed_for(mv) => stayed.check(mv),
+            _ if self.phase().is_some() || !(mv.is_point() || mv.is_pass()) => {
+                if mv.is_point() {
+                    self.check_free(mv)?;
+                }
+                self.opening.check(mv, self.rules, self.stones())
+            }
             Move::PASS if self.rules.rule == Rule::Renju => Ok(()),
             Move::PASS => Err("only renju allows a pass".into()),
             _ if self.turn == Side::First && self.is_forbidden(mv) => {
@@ -169,7 +252,8 @@ impl Game for Position {
     fn start(rules: &Rules) -> Self {
         let rules = rules.clamped();
         let lines = Box::new(Lines::new(rules));
-        Self { rules, lines, turn: Side::First, history: Vec::new(), set_up: None, outcome: None }
+        let (opening, history) = (Opening::new(rules.opening), Vec::new());
+        Self { rules, lines, turn: Side::First, opening, history, set_up: None, outcome: None }
     }
 
     fn parse(text: &str, rules: &Rules) -> Result<Self, Error> {
@@ -177,13 +261,18 @@ impl Game for Position {
     }
 
     fn turn(&self) -> Side {
-        self.turn
+        self.opening.steps().first().map_or(self.turn, |&(holder, _)| holder)
     }
 
     /// Renju's pass is always legal, but listed only when Black has no point left to play on.
     fn moves(&self) -> Vec<Move> {
         if self.outcome.is_some() {
             return Vec::new();
+        }
+        match self.phase() {
+            None => {}
+            Some(Phase::Choice(_) | Phase::Count(_)) => return self.opening.words(),
+            Some(_) => return self.rules.points().filter(|&at| self.check(at).is_ok()).collect(),
         }
         let is_legal = |&point: &Move| {
             self.lines.is_empty(point) && !(self.turn == Side::First && self.is_forbidden(point))
@@ -193,7 +282,9 @@ impl Game for Position {
     }
 
     fn parse_move(&self, text: &str) -> Result<Move, Error> {
-        let mv = text.parse()?;
+        let is_count =
+            matches!(self.phase(), Some(Phase::Count(_))) && text.trim().parse::<u8>().is_ok();
+        let mv = if is_count { format!("fifths{text}").parse()? } else { text.parse()? };
         self.check(mv).map_err(|why| Error::mv(text, why))?;
         Ok(mv)
     }
@@ -204,6 +295,12 @@ impl Game for Position {
 
     fn play(&mut self, mv: Move) -> Result<(), Error> {
         self.check(mv).map_err(|why| Error::mv(&mv.to_string(), why))?;
+        if let Some(stayed) = self.stayed_for(mv) {
+            *self = stayed;
+        }
+        if !self.opening.advance(mv) {
+            return Ok(());
+        }
         if !mv.is_pass() {
             self.lines.toggle(mv, self.turn);
         }
@@ -218,7 +315,15 @@ impl Game for Position {
     }
 
     fn diagram(&self) -> String {
-        notation::diagram(self, |point| self.is_forbidden(point).then_some('#'))
+        let board = notation::diagram(self, |point| {
+            let offer = self.offers().contains(&point).then_some('?');
+            offer.or(self.is_forbidden(point).then_some('#'))
+        });
+        let is_named = self.rules.opening.usual_rule() == Some(Rule::Renju);
+        match self.opening_name().filter(|_| is_named) {
+            Some(name) => format!("{board}{name}\n"),
+            None => board,
+        }
     }
 
     fn is_pass(mv: Move) -> bool {
@@ -228,7 +333,14 @@ impl Game for Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&notation::format(self))
+        let Some(words) = self.decisions().filter(|_| self.opening.stones() > 0) else {
+            return f.pad(&notation::format(&self.free()));
+        };
+        // Stones run together, and commas set the other decisions apart.
+        let text: String = words
+            .map(|(mv, is_stone)| if is_stone { mv.to_string() } else { format!(",{mv},") })
+            .collect();
+        f.pad(text.replace(",,", ",").trim_end_matches(','))
     }
 }
 

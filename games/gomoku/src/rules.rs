@@ -80,7 +80,76 @@ pub enum OpeningRule {
     /// The players move in turn from the first stone.
     #[default]
     Free,
+    Swap,
     Swap2,
+    Pro,
+    LongPro,
+    OuterOpen,
+    Rif,
+    Yamaguchi,
+    Soosorv8,
+    Taraguchi10,
+}
+
+impl OpeningRule {
+    pub const ALL: [Self; 10] = [
+        Self::Free,
+        Self::Swap,
+        Self::Swap2,
+        Self::Pro,
+        Self::LongPro,
+        Self::OuterOpen,
+        Self::Rif,
+        Self::Yamaguchi,
+        Self::Soosorv8,
+        Self::Taraguchi10,
+    ];
+    /// What they are called, in the order of [`OpeningRule::ALL`].
+    pub const NAMES: [&str; 10] = [
+        "free",
+        "swap",
+        "swap2",
+        "pro",
+        "long-pro",
+        "outer-open",
+        "rif",
+        "yamaguchi",
+        "soosorv-8",
+        "taraguchi-10",
+    ];
+
+    /// The rule that it is played with.
+    pub fn usual_rule(self) -> Option<Rule> {
+        match self {
+            Self::Free => None,
+            Self::Rif | Self::Yamaguchi | Self::Soosorv8 | Self::Taraguchi10 => Some(Rule::Renju),
+            _ => Some(Rule::Standard),
+        }
+    }
+
+    /// The shortest side of a board with room for its zones.
+    pub fn min_size(self) -> u8 {
+        if matches!(self, Self::Free | Self::Swap | Self::Swap2) { Rules::MIN_SIZE } else { 9 }
+    }
+}
+
+impl fmt::Display for OpeningRule {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(Self::NAMES[*self as usize])
+    }
+}
+
+impl FromStr for OpeningRule {
+    type Err = Error;
+
+    /// Reads a name as people write it: `Soosõrv-8`, `Long Pro`, `swap 2`.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let plain = |name: &str| name.to_lowercase().replace('õ', "o").replace([' ', '-', '_'], "");
+        let named = Self::NAMES.iter().position(|name| plain(name) == plain(text));
+        named.map(|index| Self::ALL[index]).ok_or_else(|| {
+            Error::setting(text, format!("the opening rules are {}", Self::NAMES.join(", ")))
+        })
+    }
 }
 
 /// A rule and a board. The default is freestyle on 15 by 15.
@@ -120,7 +189,7 @@ impl Rules {
 
     /// The nearest rules with a valid size, since anyone may have written to the fields.
     pub(crate) fn clamped(self) -> Self {
-        let side = |length: u8| length.clamp(Self::MIN_SIZE, Self::MAX_SIZE);
+        let side = |length: u8| length.clamp(self.opening.min_size(), Self::MAX_SIZE);
         Self { width: side(self.width), height: side(self.height), ..self }
     }
 

@@ -73,6 +73,13 @@ pub enum Command {
     BalanceTwo(i32),
     /// `YXSWAP2STEP1` to `3`: the swap2 decision with zero, three or five stones on the board.
     Swap2Step(u8),
+    /// `YXSOOSORVSTEP1` to `6`. All but the first list the stones, and the last the offers too.
+    SoosorvStep {
+        step: u8,
+        /// How many are to be offered; only in steps 4 and 5.
+        fifths: Option<u8>,
+        points: Vec<Point>,
+    },
     /// Any other `YX` command, in capitals, without its arguments.
     OtherYixin(String),
 }
@@ -106,6 +113,11 @@ impl Display for Command {
             Self::BalanceOne(score) => write!(f, "YXBALANCEONE {score}"),
             Self::BalanceTwo(score) => write!(f, "YXBALANCETWO {score}"),
             Self::Swap2Step(step) => write!(f, "YXSWAP2STEP{step}"),
+            Self::SoosorvStep { step: 1, .. } => f.write_str("YXSOOSORVSTEP1"),
+            Self::SoosorvStep { step, fifths, points } => {
+                let fifths = fifths.map(|fifths| format!(" {fifths}")).unwrap_or_default();
+                block(f, &format!("YXSOOSORVSTEP{step}{fifths}"), points)
+            }
             Self::OtherYixin(name) => f.write_str(name),
         }
     }

@@ -91,6 +91,15 @@ impl Decoder {
             "SWAP2BOARD" => Command::Swap2Board(Vec::new()),
             "YXBLOCK" => Command::Block(Vec::new()),
             "YXBLOCKUNDO" => Command::BlockUndo(Vec::new()),
+            "YXSOOSORVSTEP2" => soosorv(2, None),
+            "YXSOOSORVSTEP3" => soosorv(3, None),
+            "YXSOOSORVSTEP4" | "YXSOOSORVSTEP5" => {
+                let (step, (count, rest)) = (4 + u8::from(word.ends_with('5')), split_word(rest));
+                let list = count.parse().map(|fifths| soosorv(step, Some(fifths)));
+                let bad = |_| ParseError::malformed(&count, "a number of fifths");
+                return self.extend(list.map_err(bad), rest);
+            }
+            "YXSOOSORVSTEP6" => soosorv(6, None),
             _ => {
                 self.state = payload_to_skip(word, rest);
                 return Some(single_line(word, rest));
@@ -115,6 +124,10 @@ impl Decoder {
     }
 }
 
+fn soosorv(step: u8, fifths: Option<u8>) -> Command {
+    Command::SoosorvStep { step, fifths, points: Vec::new() }
+}
+
 fn strip_done(line: &str) -> Option<&str> {
     let line = line.trim();
     let (before, last) = line.rsplit_once(char::is_whitespace).unwrap_or(("", line));
@@ -123,8 +136,7 @@ fn strip_done(line: &str) -> Option<&str> {
 
 fn payload_to_skip(word: &str, rest: &str) -> State {
     let takes_block = TAKES_BLOCK.iter().any(|start| word.starts_with(start))
-        || matches!(word, "YXBLOCKPATH" | "YXBLOCKPATHUNDO")
-        || word.strip_prefix("YXSOOSORVSTEP").is_some_and(|step| step != "1");
+        || matches!(word, "YXBLOCKPATH" | "YXBLOCKPATHUNDO");
     if takes_block && strip_done(rest).is_none() {
         State::SkippingBlock
     } else if TAKES_PATH.contains(&word) && rest.is_empty() {
@@ -141,7 +153,10 @@ fn append(mut list: Command, line: &str) -> Result<Command, ParseError> {
             all.extend(stones(line).ok_or_else(|| bad("a stone such as 7,7,1, or DONE"))?);
             all.len()
         }
-        Command::Swap2Board(all) | Command::Block(all) | Command::BlockUndo(all) => {
+        Command::Swap2Board(all)
+        | Command::Block(all)
+        | Command::BlockUndo(all)
+        | Command::SoosorvStep { points: all, .. } => {
             all.extend(points(line).ok_or_else(|| bad("a point such as 7,7, or DONE"))?);
             all.len()
         }
@@ -197,6 +212,7 @@ fn single_line(word: &str, rest: &str) -> Result<Command, ParseError> {
         "YXSWAP2STEP1" => Command::Swap2Step(1),
         "YXSWAP2STEP2" => Command::Swap2Step(2),
         "YXSWAP2STEP3" => Command::Swap2Step(3),
+        "YXSOOSORVSTEP1" => soosorv(1, None),
         _ if word.starts_with("YX") => Command::OtherYixin(quoted(word)),
         _ => return Err(ParseError::Unknown(quoted(word))),
     })

@@ -8,6 +8,7 @@ mod command;
 mod decoder;
 mod info;
 mod reply;
+mod soosorv;
 
 use std::fmt;
 use std::str::FromStr;
@@ -17,6 +18,7 @@ pub use command::{Command, Owner, Stone};
 pub use decoder::Decoder;
 pub use info::Info;
 pub use reply::{Live, Reply};
+pub use soosorv::Soosorv;
 
 /// Text is quoted in errors up to this many characters.
 const QUOTED_CHARS: usize = 60;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{ParseError, Point, numbers, points, quoted, spaced, split_word};
+use super::{ParseError, Point, Soosorv, numbers, points, quoted, spaced, split_word};
 
 /// One line from an engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,6 +55,7 @@ pub enum Live {
         round: u8,
         swap: bool,
     },
+    Soosorv(Soosorv),
 }
 
 impl Reply {
@@ -148,6 +149,7 @@ impl Live {
             ("REALTIME", "REFRESH") => Self::Refresh,
             ("INFO", "MAX_THREAD_NUM") => Self::MaxThreads(value.parse().ok()?),
             ("INFO", "MAX_HASH_SIZE") => Self::MaxHash(value.parse().ok()?),
+            ("SOOSORV", _) => Self::Soosorv(Soosorv::parse(rest)?),
             ("SWAP2", name) => match name.strip_prefix("SWAP") {
                 Some(round) => Self::Swap2Choice {
                     round: round.parse().ok()?,
@@ -173,6 +175,7 @@ impl fmt::Display for Live {
             Self::Refresh => f.write_str("REALTIME REFRESH"),
             Self::MaxThreads(threads) => write!(f, "INFO MAX_THREAD_NUM {threads}"),
             Self::MaxHash(power) => write!(f, "INFO MAX_HASH_SIZE {power}"),
+            Self::Soosorv(message) => write!(f, "SOOSORV {message}"),
             Self::Swap2Stone { number, at } => write!(f, "SWAP2 MOVE{number} {} {}", at.x, at.y),
             Self::Swap2Choice { round, swap } => {
                 write!(f, "SWAP2 SWAP{round} {}", if *swap { "YES" } else { "NO" })

@@ -17,7 +17,8 @@ fn commands_print_as_they_are_read_in_any_case() {
     let script = "START 15|START 9 7|RECTSTART 20,15|RESTART|BEGIN|TURN 7,12|BOARD\n7,12,1\n0,3,2\n1,1,3\nDONE|\
         SWAP2BOARD\nDONE|TAKEBACK 0,3|PLAY 1,2|ABOUT|END|YXSTOP|YXBOARD\n7,7,2\nDONE|YXSHOWFORBID|\
         YXSHOWINFO|YXHASHCLEAR|YXNBEST 3|YXSEARCHDEFEND|YXBLOCK\n1,1\nDONE|YXBLOCKUNDO\n1,1\nDONE|\
-        YXBLOCKRESET|YXBALANCEONE -5|YXBALANCETWO 0|YXSWAP2STEP2|YXDRAW|INFO timeout_turn 0|\
+        YXBLOCKRESET|YXBALANCEONE -5|YXBALANCETWO 0|YXSWAP2STEP2|YXDRAW|\
+        YXSOOSORVSTEP1|YXSOOSORVSTEP2\n7,7\nDONE|YXSOOSORVSTEP5 8\n7,7\nDONE|INFO timeout_turn 0|\
         INFO timeout_match 1|INFO time_left -4|INFO time_increment 2|INFO max_memory 367001600|\
         INFO hash_size 1024|INFO rule 9|INFO max_depth 4|INFO max_node -1|INFO thread_num 2|\
         INFO pondering 1|INFO show_detail 3|INFO evaluate 3,4";
@@ -90,6 +91,14 @@ fn replies_print_as_they_are_read() {
     ] {
         assert_eq!(reply.to_string(), text);
         assert_eq!(text.parse(), Ok(reply));
+    }
+    for text in
+        "MOVE2 7 8|SWAP1 YES|SWAP2 NO|MOVE4 1 2 8|MOVE5 REFRESH|MOVE5 3 4|MOVE5 DONE|MOVE5C 3 4"
+            .split('|')
+    {
+        let line = format!("MESSAGE SOOSORV {text}");
+        let Ok(reply @ Reply::Live(Live::Soosorv(_))) = line.parse() else { panic!("{line}") };
+        assert_eq!(reply.to_string(), line);
     }
     assert!("7 12".parse::<Reply>().is_err());
 }

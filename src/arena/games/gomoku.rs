@@ -1,25 +1,28 @@
-//! Gomoku in the arena, with the swap2 opening.
+//! Gomoku in the arena, under any opening rule.
 
 use anyhow::{Context, Result, bail};
 
 use super::{Archive, Contest, Entry};
-use crate::arena::fault::Offence;
+use crate::arena::entrant::{Entrant, Protocol};
 use crate::arena::history::History;
+use crate::arena::openings;
 use crate::arena::players::Player;
 use crate::arena::players::gomocup::Gomocup;
 use crate::arena::players::uci::Uci;
 use crate::arena::referee::{Halt, Referee};
 use crate::arena::result::GameResult;
-use crate::arena::{Entrant, Protocol, Terms, openings};
-use crate::{Game, Outcome, Side};
+use crate::arena::terms::Terms;
+use crate::{Game, Outcome};
+use trilude_core::Plugin;
+use trilude_gomoku::opening::record::to_stones;
 use trilude_gomoku::records::{Record, sgf};
-use trilude_gomoku::{Move, Position, Rules};
+use trilude_gomoku::{Move, OpeningRule, Position, Rules};
 
 impl Contest for Position {
     type Archive = Sgf;
 
     fn player<'a>(entrant: &'a Entrant, terms: &'a Terms) -> Box<dyn Player<Self> + 'a> {
-        if entrant.protocol == Protocol::Gomocup || terms.is_swap2() {
+        if entrant.protocol == Protocol::Gomocup {
             Box::new(Gomocup::new(entrant))
         } else {
             Box::new(Uci::new(entrant, terms))
@@ -37,14 +40,22 @@ impl Contest for Position {
 
     fn conduct(referee: &mut Referee<Self>, seed: u64) -> Result<Outcome, Halt> {
         referee.begin()?;
-        if referee.event().terms.is_swap2() {
-            swap2(referee)?;
+        while referee.history.position.phase().is_some() {
+            let side = referee.history.position.turn();
+            let choice = referee.ask(side, |player, link, turn| {
+                player.reseed(link, seed);
+                player.choose(link, turn)
+            })?;
+            referee.play(side, choice.mv)?;
+            if Self::swaps_sides(choice.mv) {
+                referee.swap_colours();
+            }
         }
         referee.play_out(seed)
     }
 
     fn plies(history: &History<Self>) -> usize {
-        history.start.stones().count() + history.moves.len()
+        history.position.stones().count() + history.moves.iter().filter(|mv| mv.is_pass()).count()
     }
 }
 
@@ -63,37 +74,6 @@ fn offsets(line: &str, rules: &Rules) -> Result<Vec<Move>> {
     pairs.iter().map(point).collect()
 }
 
-/// The first player places three stones. The second takes Black, or plays on as White, or adds two
-/// stones and leaves that choice to the first. Whoever has White then moves.
-///
-/// An opening of three stones stands in for the first step.
-fn swap2(referee: &mut Referee<Position>) -> Result<(), Halt> {
-    if referee.history.position.stones().next().is_none() {
-        decide(referee, Side::First, &[3])?;
-    }
-    let mut placed = decide(referee, Side::Second, &[0, 1, 2])?;
-    if placed == 2 {
-        // The player who chooses sits as White.
-        referee.swap_colours();
-        placed = decide(referee, Side::Second, &[0, 1])?;
-    }
-    if placed == 0 {
-        referee.swap_colours();
-    }
-    Ok(())
-}
-
-/// Has `side` place one of the `allowed` numbers of stones, and returns which.
-fn decide(referee: &mut Referee<Position>, side: Side, allowed: &[usize]) -> Result<usize, Halt> {
-    let stones = referee.ask(side, |player, link, turn| player.swap2(link, turn))?;
-    if !allowed.contains(&stones.len()) {
-        let detail = format!("it placed {} stones where swap2 allows {allowed:?}", stones.len());
-        return Err(Halt(side, Offence::IllegalMove.because(detail)));
-    }
-    stones.iter().try_for_each(|&stone| referee.play(side, stone))?;
-    Ok(stones.len())
-}
-
 /// All the games in one file.
 #[derive(Default)]
 pub struct Sgf {
@@ -104,7 +84,13 @@ impl Archive<Position> for Sgf {
     fn enter(&mut self, result: &GameResult, records: Vec<Record>) -> Entry {
         let write = |mut record: Record| {
             record.tags.push("RO", result.game);
-            sgf::write(&record)
+            // Release d568cb7 kept only the stones of a swap2 game, so who swapped is not known.
+            let is_bare = record.start.phase().is_some()
+                && record.main.moves().all(|mv| mv.is_point() || mv.is_pass());
+            if is_bare && record.start.rules().opening == OpeningRule::Swap2 {
+                record.start = record.start.free();
+            }
+            sgf::write(&to_stones(record))
         };
         let is_first = !std::mem::replace(&mut self.has_begun, true);
         Entry { file: "games.sgf".into(), is_first, text: records.into_iter().map(write).collect() }

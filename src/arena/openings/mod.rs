@@ -15,8 +15,6 @@ use super::history::{History, Script};
 use crate::Game;
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
-/// With swap2, the stones that the first player would have placed.
-const SWAP2_STONES: usize = 3;
 
 /// The event's openings, in the order of its rounds. There is at least one.
 pub fn load<G: Contest>(
@@ -27,7 +25,7 @@ pub fn load<G: Contest>(
     let mut openings = match file {
         Some(path) => from_file::<G>(event, path, rules)
             .with_context(|| format!("cannot use the openings in {}", path.display()))?,
-        None if event.terms.is_swap2() => Vec::new(),
+        None if event.terms.has_opening_rule() => Vec::new(),
         // Small boards have no room for some of them.
         None => lines(G::built_in_openings(rules))
             .filter_map(|(_, line)| G::read_opening(line, rules).and_then(playable).ok())
@@ -46,12 +44,6 @@ fn from_file<G: Contest>(event: &Event, path: &Path, rules: &G::Rules) -> Result
     ensure!(!event.terms.is_match(), "a backgammon match starts from the opening position");
     let openings = G::read_openings(&trilude_core::text::read(path, MAX_FILE_BYTES)?, rules)?;
     ensure!(!openings.is_empty(), "there are none");
-    for (number, opening) in (1..).zip(&openings).filter(|_| event.terms.is_swap2()) {
-        let history = History::<G>::replay(opening, rules)?;
-        let fits =
-            G::plies(&history) == SWAP2_STONES && history.position.turn() == crate::Side::Second;
-        ensure!(fits, "opening {number} is not the three stones that swap2 begins with");
-    }
     Ok(openings)
 }
 

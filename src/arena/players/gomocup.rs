@@ -1,48 +1,33 @@
 //! The Gomocup protocol, for gomoku.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use trilude_protocols::gomocup::{Command, Info, Owner, Point, Reply, Stone};
+use anyhow::anyhow;
+use trilude_protocols::gomocup::{Command, Info, Live, Owner, Point, Reply, Soosorv, Stone};
 
-use super::{Choice, Player, Thoughts, Turn, WON, refusal};
+use super::{Choice, Player, Thoughts, Turn, WON, no_move, refusal};
+use crate::Game;
+use crate::arena::entrant::Entrant;
 use crate::arena::fault::{Fault, Offence, quote};
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use crate::arena::{Entrant, Protocol};
 use crate::wire::gomocup::{to_move, to_point};
-use crate::{Engine, Game, OptionSpec, OptionValue};
-use trilude_gomoku::{self as gomoku, Move, Position};
+use trilude_core::Plugin;
+use trilude_gomoku::opening::Phase;
+use trilude_gomoku::{Move, OpeningRule, Position};
 
 pub struct Gomocup<'a> {
     entrant: &'a Entrant,
     /// How many of the game's moves the engine has on its board, once it has been given one.
     moves_known: Option<usize>,
+    /// The protocol gives several decisions of an opening in one answer. These are yet to be played.
+    decided: VecDeque<Move>,
 }
 
 impl<'a> Gomocup<'a> {
     pub fn new(entrant: &'a Entrant) -> Self {
-        Self { entrant, moves_known: None }
-    }
-
-    /// The user's options. Those of `self`, which plays swap2 here, keep their usual names.
-    fn options(&self) -> Result<Vec<Info>, Fault> {
-        let read = |(key, value): &(String, String)| {
-            if self.entrant.protocol == Protocol::Own {
-                let known = gomoku::Engine::options();
-                let option = OptionSpec::find(&known, key)?;
-                match (option.name, option.parse(value)?) {
-                    ("Hash", OptionValue::Number(mib)) => {
-                        return Ok(Info::HashSize(1024 * mib as u64));
-                    }
-                    ("Threads", OptionValue::Number(count)) => {
-                        return Ok(Info::ThreadNum(count as u32));
-                    }
-                    _ => {}
-                }
-            }
-            Ok(Info::Other { key: key.clone(), value: value.clone() })
-        };
-        self.entrant.options.iter().map(read).collect::<anyhow::Result<_>>().map_err(Fault::Setup)
+        Self { entrant, moves_known: None, decided: VecDeque::new() }
     }
 
     /// Tells the time, which the protocol wants before each request.
@@ -53,6 +38,54 @@ impl<'a> Gomocup<'a> {
         let left = clock.map_or(Info::UNLIMITED_TIME, |time| millis(time) as i64);
         link.send(Command::Info(Info::TimeoutTurn(millis(for_turn))));
         link.send(Command::Info(Info::TimeLeft(left)));
+    }
+
+    fn ask_for_move(
+        &mut self,
+        link: &mut Link,
+        turn: &Turn<Position>,
+    ) -> Result<Choice<Position>, Fault> {
+        self.send_clock(link, turn);
+        link.send(self.request(turn.history));
+        self.moves_known = Some(turn.history.moves.len() + 1);
+        let mut thoughts = Thoughts::default();
+        let mv = loop {
+            match answer(link, &mut thoughts)? {
+                Reply::Suggest(point) => link.send(Command::Play(point)),
+                Reply::Moves(points) if points.len() == 1 => break stone(points[0])?,
+                Reply::NoMove => break Move::PASS,
+                other => {
+                    return Err(Offence::IllegalMove
+                        .because(format!("{} is not one move", quote(&other.to_string()))));
+                }
+            }
+        };
+        Ok(Choice { mv, thoughts })
+    }
+
+    /// Asks for a stone, with `YXBLOCK` for the points that the opening rule keeps it from.
+    fn ask_within_zone(
+        &mut self,
+        link: &mut Link,
+        turn: &Turn<Position>,
+    ) -> Result<Choice<Position>, Fault> {
+        let (position, legal) = (&turn.history.position, turn.history.position.moves());
+        if let [only] = legal[..] {
+            return Ok(Choice::bare(only));
+        }
+        let barred = position.free().moves().into_iter().filter(|point| !legal.contains(point));
+        let barred: Vec<_> = barred.map(to_point).collect();
+        if barred.is_empty() {
+            return self.ask_for_move(link, turn);
+        }
+        link.send(Command::Block(barred));
+        match self.ask_for_move(link, turn) {
+            Err(Fault::Forfeit(Offence::Refusal, said)) => Err(lacks("YXBLOCK", &said)),
+            choice => {
+                link.send(Command::BlockReset);
+                choice
+            }
+        }
     }
 
     fn request(&self, history: &History<Position>) -> Command {
@@ -112,6 +145,101 @@ fn answer(link: &mut Link, thoughts: &mut Thoughts) -> Result<Reply, Fault> {
     })
 }
 
+const WAY_ROUND: &str = "give --openings that go past that point";
+
+fn lacks(command: &str, said: &str) -> Fault {
+    Fault::Setup(anyhow!("the opening rule needs {command}, and {said}; {WAY_ROUND}"))
+}
+
+fn cannot_ask(position: &Position) -> Fault {
+    let (rule, prompt) = (position.rules().opening, position.prompt().unwrap_or_default());
+    Fault::Setup(anyhow!(
+        "under {rule}, the Gomocup protocol cannot ask it to {prompt}; {WAY_ROUND}"
+    ))
+}
+
+/// The decisions that an answer to `SWAP2BOARD` stands for.
+fn swap2(link: &mut Link, position: &Position) -> Result<Vec<Move>, Fault> {
+    let points: Vec<_> = position.stones().map(|(at, _)| to_point(at)).collect();
+    let placed = points.len();
+    if placed > 0 && !matches!(position.phase(), Some(Phase::Choice(_))) {
+        return Err(cannot_ask(position));
+    }
+    link.send(Command::Swap2Board(points));
+    let stones = match answer(link, &mut Thoughts::default())? {
+        Reply::Swap => Vec::new(),
+        Reply::Moves(points) => points.into_iter().map(stone).collect::<Result<_, _>>()?,
+        other => return Err(Offence::IllegalMove.because(format!("{other} does not answer swap2"))),
+    };
+    // `SWAP` takes Black, and one stone takes White. After five stones the engine holds Black.
+    let word = match (placed, stones.len()) {
+        (0, 3) => None,
+        (3, 0) | (5, 1) => Some(Move::SWAP),
+        (3, 1) | (5, 0) => Some(Move::STAY),
+        (3, 2) => Some(Move::TWO),
+        (_, count) => {
+            let detail =
+                format!("it placed {count} stones, which swap2 does not allow after {placed}");
+            return Err(Offence::IllegalMove.because(detail));
+        }
+    };
+    Ok(word.into_iter().chain(stones).collect())
+}
+
+/// The decisions that the answer to one of Yixin-Board's Soosõrv steps stands for.
+fn soosorv(link: &mut Link, position: &Position) -> Result<Vec<Move>, Fault> {
+    let stones = position.stones().map(|(at, _)| at);
+    let points: Vec<_> = stones.chain(position.offers().iter().copied()).map(to_point).collect();
+    let (step, due) = match (position.phase(), points.len()) {
+        (_, 0) => (1, 3),
+        (Some(Phase::Choice(_)), 3) => (2, 1),
+        (Some(Phase::Stone(_)), 3) => (3, 2),
+        (Some(Phase::Choice(_)), 4) => (4, 1),
+        (Some(Phase::Offer), 4) => (5, position.fifths().map_or(0, usize::from)),
+        (Some(Phase::Keep), _) => (6, 1),
+        _ => return Err(cannot_ask(position)),
+    };
+    link.send(Command::SoosorvStep {
+        step,
+        fifths: position.fifths().filter(|_| step < 6),
+        points,
+    });
+    let mut decisions = Vec::new();
+    while decisions.len() < due || step == 5 && decisions.len() == due {
+        let message = link.until(|line| match line.parse().ok()? {
+            Reply::Live(Live::Soosorv(message)) => Some(Ok(message)),
+            Reply::Unknown(_) => {
+                Some(Err(lacks("YXSOOSORVSTEP", &format!("it said {}", quote(line)))))
+            }
+            Reply::Error(_) => Some(Err(refusal(line))),
+            _ => None,
+        })?;
+        match (step, message) {
+            (1, Soosorv::Stone { at, .. }) | (5, Soosorv::Offer(at)) | (6, Soosorv::Keep(at)) => {
+                decisions.push(stone(at)?);
+            }
+            (2 | 4, Soosorv::Choice { swap, .. }) => {
+                decisions.push(if swap { Move::SWAP } else { Move::STAY });
+            }
+            (3, Soosorv::Fourth { at, fifths }) => {
+                decisions.extend([stone(at)?, format!("fifths{fifths}").parse()?]);
+            }
+            (_, Soosorv::OffersBegin) => {}
+            (5, Soosorv::OffersEnd) => break,
+            (_, other) => {
+                return Err(
+                    Offence::IllegalMove.because(format!("{other} does not answer step {step}"))
+                );
+            }
+        }
+    }
+    if decisions.len() != due {
+        let detail = format!("it offered {} fifths where {due} were named", decisions.len());
+        return Err(Offence::IllegalMove.because(detail));
+    }
+    Ok(decisions)
+}
+
 impl Player<Position> for Gomocup<'_> {
     fn greet(&mut self, _: &mut Link) -> Result<Option<String>, Fault> {
         Ok(None)
@@ -120,6 +248,7 @@ impl Player<Position> for Gomocup<'_> {
     fn new_game(&mut self, link: &mut Link, history: &History<Position>) -> Result<(), Fault> {
         let (rules, limits) = (history.position.rules(), self.entrant.limits);
         self.moves_known = None;
+        self.decided.clear();
         link.send(Command::Start { width: rules.width, height: rules.height });
         link.until(|line| match line.parse().ok()? {
             Reply::Ok => Some(Ok(())),
@@ -134,7 +263,8 @@ impl Player<Position> for Gomocup<'_> {
             limits.nodes.map(|nodes| Info::MaxNode(nodes.try_into().unwrap_or(i64::MAX))),
             limits.depth.map(|depth| Info::MaxDepth(depth.into())),
         ];
-        let options = self.options()?;
+        let options = self.entrant.options.iter().cloned();
+        let options = options.map(|(key, value)| Info::Other { key, value });
         settings
             .into_iter()
             .flatten()
@@ -148,33 +278,24 @@ impl Player<Position> for Gomocup<'_> {
         link: &mut Link,
         turn: &Turn<Position>,
     ) -> Result<Choice<Position>, Fault> {
-        self.send_clock(link, turn);
-        link.send(self.request(turn.history));
-        self.moves_known = Some(turn.history.moves.len() + 1);
-        let mut thoughts = Thoughts::default();
-        let mv = loop {
-            match answer(link, &mut thoughts)? {
-                Reply::Suggest(point) => link.send(Command::Play(point)),
-                Reply::Moves(points) if points.len() == 1 => break stone(points[0])?,
-                Reply::NoMove => break Move::PASS,
-                other => {
-                    return Err(Offence::IllegalMove
-                        .because(format!("{} is not one move", quote(&other.to_string()))));
+        let position = &turn.history.position;
+        if self.decided.is_empty() {
+            self.decided = match (position.phase(), position.rules().opening) {
+                (None, _) => return self.ask_for_move(link, turn),
+                (_, OpeningRule::Pro | OpeningRule::LongPro | OpeningRule::OuterOpen) => {
+                    return self.ask_within_zone(link, turn);
                 }
-            }
-        };
-        Ok(Choice { mv, thoughts })
-    }
-
-    fn swap2(&mut self, link: &mut Link, turn: &Turn<Position>) -> Result<Vec<Move>, Fault> {
-        self.send_clock(link, turn);
-        let stones = turn.history.position.stones().map(|(at, _)| to_point(at));
-        link.send(Command::Swap2Board(stones.collect()));
-        match answer(link, &mut Thoughts::default())? {
-            Reply::Swap => Ok(Vec::new()),
-            Reply::Moves(points) => points.into_iter().map(stone).collect(),
-            other => Err(Offence::IllegalMove.because(format!("{other} does not answer swap2"))),
+                (_, rule) => {
+                    self.send_clock(link, turn);
+                    match rule {
+                        OpeningRule::Swap2 => swap2(link, position)?.into(),
+                        OpeningRule::Soosorv8 => soosorv(link, position)?.into(),
+                        _ => return Err(cannot_ask(position)),
+                    }
+                }
+            };
         }
+        self.decided.pop_front().map(Choice::bare).ok_or_else(no_move)
     }
 
     fn quit(&mut self, link: &mut Link) {

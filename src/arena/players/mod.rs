@@ -62,10 +62,8 @@ pub trait Player<G: Game> {
 
     fn choose(&mut self, link: &mut Link, turn: &Turn<G>) -> Result<Choice<G>, Fault>;
 
-    /// A decision of gomoku's swap2 opening: the stones to add, or none to take Black.
-    fn swap2(&mut self, _link: &mut Link, _turn: &Turn<G>) -> Result<Vec<G::Move>, Fault> {
-        Err(Fault::Setup(anyhow!("its protocol has no swap2")))
-    }
+    /// Varies the engine's proposals under an opening rule, if the protocol can.
+    fn reseed(&mut self, _link: &mut Link, _seed: u64) {}
 
     /// Whether the protocol can tell an engine its time, so that it can be held to it.
     fn keeps_time(&self) -> bool {
@@ -81,8 +79,7 @@ pub fn command(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Result<Option
     match entrant.protocol {
         _ if entrant.address().is_some() => return Ok(None),
         Protocol::Own => {
-            let protocol = if terms.is_swap2() { "gomocup" } else { "uci" };
-            command.args(["engine", "--protocol", protocol, "--game", terms.game(), "--tables"]);
+            command.args(["engine", "--protocol", "uci", "--game", terms.game(), "--tables"]);
             command.arg(std::path::absolute(&venue.tables)?);
         }
         Protocol::CheckerBoard => {

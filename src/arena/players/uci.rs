@@ -1,5 +1,6 @@
 //! UCI and UGI, for any of the games.
 
+use anyhow::anyhow;
 use trilude_protocols::uci::{Command, Dialect, Go, Reply, Score};
 
 use super::{Choice, Player, Thoughts, Turn, WON, bad_setting, no_move, options_to_send, refusal};
@@ -17,12 +18,14 @@ pub struct Uci<'a> {
     entrant: &'a Entrant,
     terms: &'a Terms,
     dialect: Dialect,
+    /// The option that varies its play, if it has one that the user has left alone.
+    seed: Option<String>,
 }
 
 impl<'a> Uci<'a> {
     pub fn new(entrant: &'a Entrant, terms: &'a Terms) -> Self {
         let dialect = if entrant.protocol == Protocol::Ugi { Dialect::Ugi } else { Dialect::Uci };
-        Self { entrant, terms, dialect }
+        Self { entrant, terms, dialect, seed: None }
     }
 
     /// The game, its rules and the memory limit.
@@ -71,6 +74,12 @@ impl<G: Contest> Player<G> for Uci<'_> {
             }
             None
         })?;
+        let find = |wanted: &str| declared.iter().find(|name| name.eq_ignore_ascii_case(wanted));
+        if self.terms.has_opening_rule() && find("OpeningRule").is_none() {
+            return Err(Fault::Setup(anyhow!("it has no option OpeningRule")));
+        }
+        let is_set = self.entrant.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Seed"));
+        self.seed = find("Seed").filter(|_| !is_set).cloned();
         for (name, value) in
             options_to_send(&declared, self.event_options::<G>(), &self.entrant.options)?
         {
@@ -118,6 +127,12 @@ impl<G: Contest> Player<G> for Uci<'_> {
             _ => (line == "bestmove").then(|| Err(no_move())),
         })?;
         Ok(Choice { mv: history.position.parse_move(&text)?, thoughts })
+    }
+
+    fn reseed(&mut self, link: &mut Link, seed: u64) {
+        if let Some(name) = self.seed.clone() {
+            link.send(Command::SetOption { name, value: (seed >> 33).to_string() });
+        }
     }
 
     fn quit(&mut self, link: &mut Link) {

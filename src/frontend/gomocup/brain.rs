@@ -1,11 +1,13 @@
 //! The gomoku engine behind one kind of search, so that the driver can run and stop all its jobs.
 
+use std::time::{Duration, Instant};
+
 use super::settings::Resources;
 use crate::{
-    Analysis, Engine, Error, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
+    Analysis, Engine, Error, Game, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
 };
-use trilude_core::with;
-use trilude_gomoku::{self as gomoku, Move, Position, Swap2};
+use trilude_core::{Plugin, with};
+use trilude_gomoku::{self as gomoku, Move, Position};
 
 /// What the next search is for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -14,8 +16,9 @@ pub enum Job {
     Move,
     /// Its line is the balancing moves.
     Balance { moves: usize, target: i32 },
-    /// Its line is the stones to place. With no line, it swaps.
-    Swap2,
+    /// Its line is the decisions that an opening rule asks of one player in a row, up to `most`.
+    /// With `plays_on`, an ordinary move may be the last.
+    Opening { most: u32, plays_on: bool },
 }
 
 #[derive(Default)]
@@ -42,6 +45,40 @@ impl Brain {
             self.set_option(OptionSpec::HASH.name, &wanted.hash_mib.to_string())?;
         }
         Ok(())
+    }
+
+    /// Does [`Job::Opening`]. The manager allows one move's time for it all.
+    fn open(
+        &mut self,
+        mut position: Position,
+        mut request: Request<Move>,
+        signals: &Signals,
+        most: u32,
+        plays_on: bool,
+    ) -> Vec<Move> {
+        let (whole, mut side, mut moves) = (request.limits, position.turn(), Vec::new());
+        for left in (1..=most).rev() {
+            let is_free = position.phase().is_none();
+            if position.turn() != side || is_free && !plays_on {
+                break;
+            }
+            let used = whole.started.map_or(Duration::ZERO, |started| started.elapsed());
+            let parts = if is_free { 1 } else { left };
+            let limits = &mut request.limits;
+            limits.started = Some(Instant::now());
+            limits.move_time = whole.move_time.map(|time| time.saturating_sub(used) / parts);
+            limits.clock = whole.clock.map(|clock| {
+                let remaining = clock.remaining.saturating_sub(used);
+                with!(clock, remaining, increment = clock.increment / most)
+            });
+            let best = self.engine.search(&position, &request, signals, &mut |_| {}).best_move();
+            let Some(mv) = best.filter(|&mv| position.play(mv).is_ok()) else { break };
+            moves.push(mv);
+            if Position::swaps_sides(mv) {
+                side = !side;
+            }
+        }
+        moves
     }
 }
 
@@ -73,10 +110,10 @@ impl Engine for Brain {
             Job::Balance { moves, target } => {
                 self.engine.balance(position, moves, target, limits, signals)
             }
-            Job::Swap2 => match self.engine.swap2(position, limits, signals) {
-                Swap2::Swap => None,
-                Swap2::Place(moves) => Some(Line::new(Score::Centi(0), moves)),
-            },
+            Job::Opening { most, plays_on } => {
+                let moves = self.open(position.clone(), request.clone(), signals, most, plays_on);
+                Some(Line::new(Score::Centi(0), moves))
+            }
         };
         with!(Analysis::default(), lines = line.into_iter().collect())
     }

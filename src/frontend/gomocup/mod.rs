@@ -3,9 +3,11 @@
 mod board;
 mod brain;
 mod manager;
+mod opening;
 mod report;
 mod settings;
 
+use std::hash::{BuildHasher, RandomState};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
@@ -19,10 +21,12 @@ use super::{AUTHOR, NAME, VERSION};
 use crate::wire::gomocup::{to_move, to_point};
 use crate::{Analysis, Engine as _, Game, Limits, OptionSpec, Progress, Request, Side, Signals};
 use brain::{Brain, Job};
+use opening::Question;
 use report::Reporter;
 use settings::Settings;
 use trilude_gomoku::{Move, Position, Rules};
 
+const SEED: &str = "seed";
 const NOT_STARTED: &str = "no game has been started: send START and a board size";
 
 /// Answers until `END` or the end of input.
@@ -34,6 +38,7 @@ pub fn serve(driver: &mut Driver) {
         position: None,
         blocked: Vec::new(),
         bad_info: None,
+        is_seeded: false,
     };
     let mut decoder = Decoder::default();
     while let Some(line) = session.driver.next_line() {
@@ -80,6 +85,8 @@ struct Session<'a> {
     blocked: Vec<Move>,
     /// Why the last bad `INFO` was refused. It may only be told when a move is asked for.
     bad_info: Option<String>,
+    /// Whether the manager has set the seed.
+    is_seeded: bool,
 }
 
 impl Session<'_> {
@@ -140,7 +147,9 @@ impl Session<'_> {
                 self.play(point)?;
                 self.send(Reply::Moves(vec![point]));
             }
-            Command::Swap2Board(points) => self.swap2_board(&points)?,
+            Command::Swap2Board(points) => {
+                self.open(Question::swap2_board(self.position()?.rules(), &points)?)?
+            }
             Command::Info(info) => {
                 if let Err(error) = self.inform(info) {
                     self.bad_info = Some(error.to_string());
@@ -187,7 +196,15 @@ impl Session<'_> {
             Command::BlockReset => self.blocked.clear(),
             Command::BalanceOne(target) => self.balance(1, target)?,
             Command::BalanceTwo(target) => self.balance(2, target)?,
-            Command::Swap2Step(step) => self.swap2_step(step)?,
+            Command::Swap2Step(step) => self.open(Question::swap2_step(self.position()?, step)?)?,
+            Command::SoosorvStep { step, fifths, points } => {
+                self.open(Question::soosorv_step(
+                    self.position()?.rules(),
+                    step,
+                    fifths,
+                    &points,
+                )?)?;
+            }
             other => self.send(Reply::Message(format!("{NAME} does not support {other}"))),
         }
         Ok(())
@@ -233,6 +250,7 @@ impl Session<'_> {
             }
             Info::Other { key, value } if Brain::is_own_option(&key) => {
                 self.brain.set_option(&key, &value)?;
+                self.is_seeded |= key == SEED;
             }
             other => self.settings.inform(other),
         }
@@ -254,7 +272,9 @@ impl Session<'_> {
 
     /// Searches the best `lines` moves, and plays the best.
     fn answer(&mut self, lines: usize) -> Result<()> {
-        let best = self.think(Job::Move, lines)?.best_move().context("there is no move")?;
+        let position = self.position()?.clone();
+        let best =
+            self.think(&position, Job::Move, lines)?.best_move().context("there is no move")?;
         self.position_mut()?.play(best)?;
         self.send(if best.is_pass() { Reply::NoMove } else { Reply::Moves(vec![to_point(best)]) });
         self.ponder();
@@ -262,56 +282,39 @@ impl Session<'_> {
     }
 
     fn balance(&mut self, moves: usize, target: i32) -> Result<()> {
-        let placed = self.place(Job::Balance { moves, target })?;
+        let placed = self.place(self.position()?.clone(), Job::Balance { moves, target })?;
         ensure!(!placed.is_empty(), "no move is left to balance with");
-        self.send(Reply::Moves(placed));
+        self.send(Reply::Moves(placed.into_iter().map(to_point).collect()));
         Ok(())
     }
 
-    fn swap2_board(&mut self, points: &[Point]) -> Result<()> {
-        ensure!(matches!(points.len(), 0 | 3 | 5), "SWAP2BOARD takes 0, 3 or 5 stones");
-        let mut position = Position::start(&self.position()?.rules());
-        points.iter().try_for_each(|&point| board::play(&mut position, point))?;
-        self.position = Some(position);
-        let placed = self.place(Job::Swap2)?;
-        self.send(if placed.is_empty() { Reply::Swap } else { Reply::Moves(placed) });
-        Ok(())
-    }
-
-    fn swap2_step(&mut self, step: u8) -> Result<()> {
-        let position = self.position_mut()?;
-        let stones = position.stones().count();
-        match (step, stones) {
-            (1, _) => *position = Position::start(&position.rules()),
-            (2, 3) | (3, 5) => {}
-            _ => bail!("step {step} of swap2 needs {} stones on the board", 2 * step - 1),
+    fn open(&mut self, question: Question) -> Result<()> {
+        question.remarks.iter().for_each(|remark| self.send(Reply::Message(remark.clone())));
+        // A person should not meet the same opening in every game.
+        if question.position.stones().next().is_none()
+            && self.settings.manager.is_yixin()
+            && !self.is_seeded
+        {
+            let seed = RandomState::new().hash_one(()) >> 33;
+            self.brain.set_option(SEED, &seed.to_string())?;
         }
-        let placed = self.place(Job::Swap2)?;
-        if step > 1 && placed.len() < 2 {
-            // If the engine stays White, the GUI asks for its move afresh.
-            self.send(Reply::Live(Live::Swap2Choice { round: step - 1, swap: placed.is_empty() }));
-        } else {
-            let first = if step == 1 { 1 } else { 2 * step };
-            for (number, at) in (first..).zip(placed) {
-                self.send(Reply::Live(Live::Swap2Stone { number, at }));
-            }
-        }
+        let decisions = self.place(question.position.clone(), question.job())?;
+        question.replies(&decisions).into_iter().for_each(|reply| self.send(reply));
         Ok(())
     }
 
-    /// Does a job whose answer is some stones, and puts them on the board.
-    fn place(&mut self, job: Job) -> Result<Vec<Point>> {
-        let lines = self.think(job, 1)?.lines;
-        let moves = lines.first().map_or(&[][..], |line| &line.moves);
-        let position = self.position_mut()?;
+    /// Does a job whose answer is some moves, and leaves the board as they do.
+    fn place(&mut self, mut position: Position, job: Job) -> Result<Vec<Move>> {
+        let line = self.think(&position, job, 1)?.lines.into_iter().next();
+        let moves = line.map_or_else(Vec::new, |line| line.moves);
         moves.iter().try_for_each(|&mv| position.play(mv))?;
-        Ok(moves.iter().copied().map(to_point).collect())
+        self.position = Some(position.free());
+        Ok(moves)
     }
 
-    fn think(&mut self, job: Job, lines: usize) -> Result<Analysis<Move>> {
+    fn think(&mut self, position: &Position, job: Job, lines: usize) -> Result<Analysis<Move>> {
         let started = Instant::now();
         self.settings.check_rule()?;
-        let position = &self.position()?.clone();
         if let Some(outcome) = position.outcome() {
             bail!("the game is over: {}", outcome.reason);
         }

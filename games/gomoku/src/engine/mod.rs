@@ -13,7 +13,6 @@ mod tuning;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use opening::Swap2;
 pub use score::win_rate;
 
 use super::board::Board;
@@ -33,7 +32,7 @@ use trilude_core::{
 };
 use tuning::Params;
 
-/// Varies the weaker levels' moves and the swap2 opening.
+/// Varies the weaker levels' moves and the openings that the engine proposes.
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
 /// Whether donor analysis orders moves and the prover looks for wins.
 const DONORS: OptionSpec = OptionSpec::switch("Donors", true);
@@ -205,6 +204,9 @@ impl trilude_core::Engine for Engine {
         signals: &Signals,
         progress: &mut dyn FnMut(Progress<'_, Move>),
     ) -> Analysis<Move> {
+        if position.phase().is_some() {
+            return self.decide(position, request, signals, progress);
+        }
         let Some(handicap) = self.handicap else {
             return self.search_fully(position, request, signals, progress);
         };
