@@ -214,6 +214,81 @@ fn a_rollout_agrees_with_the_tables_and_a_deep_search() {
     }
 }
 
+/// Cubeless positions of many kinds, without their dice.
+const KINDS: [(&str, &str); 8] = [
+    ("a prime far from home", "---------aBBBBBBAAA---dee-"),
+    ("a prime to roll home", "------aBBBBBBAAA------dee-"),
+    ("a late hit", "a---BBBC-----BB---A--Acdd-"),
+    ("a back game", "-b-b-BD-BB--cB--bb-bb-AB--"),
+    ("a blitz", "bB-B-BC-A---eC---c-e----B-"),
+    ("a holding game", "---BBbCBB---bD--bbbcb-----"),
+    ("a bear-off against an anchor", "-bBCCCD-----------bbbcbb--"),
+    ("a race", "--ABBCC-B--AA-a-a-bccbba--"),
+];
+
+fn cubeless(men: &str) -> String {
+    format!("XGID={men}:0:0:1:00:0:0:0:0:0")
+}
+
+/// Plays on at depth 1, and sums each throw's luck by the bare net's best play of every throw.
+/// Returns the first side's win, with that luck taken out.
+fn self_play(engine: &mut Engine, mut position: Position, seed: u64) -> f64 {
+    let (request, mut luck) = (Request::new(Limits::depth(1)), 0.0);
+    for number in 0.. {
+        let Some(throw) = position.throw(derive_seed(seed, number)) else { break };
+        let (mut turn, side) = (Turn::new(Nets::embedded(), position.board()), position.turn());
+        position.play(throw).unwrap();
+        for dice in Dice::ALL {
+            let weight = f64::from(position.dice() == Some(dice)) - f64::from(dice.ways()) / 36.0;
+            let win = f64::from(turn.best(dice, Chances::equity).chances.win);
+            luck += weight * if side == Side::First { win } else { 1.0 - win };
+        }
+        position.play(engine.analyse(&position, &request).best_move().unwrap()).unwrap();
+    }
+    f64::from(position.outcome().unwrap().winner == Some(Side::First)) - luck
+}
+
+#[test]
+fn a_prime_far_from_home_is_rolled_out_as_self_play_wins_it() {
+    let rollout = json(&["backgammon", "rollout", &cubeless(KINDS[0].1), "--trials", "12"]);
+    assert_near(&rollout["win"], 0.79, 0.08);
+}
+
+#[test]
+#[ignore = "it takes half a minute"]
+fn rollouts_agree_with_self_play_in_every_kind_of_position() {
+    const GAMES: u32 = 36;
+    let mut engine = Engine::default();
+    for (kind, men) in KINDS {
+        let xgid = cubeless(men);
+        let wins = (0..GAMES).map(|seed| self_play(&mut engine, at(&xgid), seed.into()));
+        let (wins, count) = (wins.collect::<Vec<_>>(), f64::from(GAMES));
+        let mean = wins.iter().sum::<f64>() / count;
+        let variance = wins.iter().map(|win| (win - mean).powi(2)).sum::<f64>() / (count - 1.0);
+        let rollout = json(&["backgammon", "rollout", &xgid, "--trials", &GAMES.to_string()]);
+        let [win, error] = [&rollout, &rollout["standard_error"]].map(|of| of["win"].as_f64());
+        let (win, tolerance) =
+            (win.unwrap(), 3.0 * (variance / count).sqrt().hypot(error.unwrap()));
+        assert!(
+            tolerance < 0.1 && (win - mean).abs() <= tolerance,
+            "{kind}: {win}, {mean}, {tolerance}"
+        );
+    }
+}
+
+#[test]
+fn the_screen_keeps_the_best_plays_of_a_prime() {
+    for (kind, men) in &KINDS[..2] {
+        let board = at(men).board();
+        let mut turn = Turn::new(Nets::embedded(), board);
+        for dice in Dice::ALL {
+            let all = board.plays(dice).into_iter().map(|(play, after)| turn.evaluate(play, after));
+            let best = all.map(|play| play.chances.equity()).fold(f32::MIN, f32::max);
+            assert_eq!(turn.best(dice, Chances::equity).chances.equity(), best, "{kind}, {dice}");
+        }
+    }
+}
+
 #[test]
 fn a_rollout_depends_on_its_seed_and_not_on_threads_or_shards() {
     let folder = tempfile::tempdir().unwrap();

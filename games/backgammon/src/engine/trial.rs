@@ -18,7 +18,7 @@ use trilude_core::Side;
 use trilude_core::job::derive_seed;
 
 /// Counts the changes that make trials come out differently with the same nets and tables.
-pub const REVISION: u32 = 1;
+pub const REVISION: u32 = 2;
 /// No real game is this long; one that is gets evaluated.
 const MOST_TURNS: u32 = 1000;
 
@@ -31,6 +31,18 @@ pub struct Settings {
     pub depth: u32,
     /// The turns after which a game is evaluated instead of played on.
     pub truncation: Option<u32>,
+}
+
+/// A trial's throw. Every 36 trials have each first throw and each second throw once, and every
+/// 1296 have each pair of them.
+fn dice(seed: u64, trial: u64, turn: u32) -> Dice {
+    let shift = derive_seed(!seed, turn.into()) % 36;
+    Dice::from_random(match turn {
+        0 => shift + trial,
+        // A stride that is prime to 36 keeps the second throw from resembling the first.
+        1 => shift + 11 * trial + trial / 36,
+        _ => derive_seed(derive_seed(seed, trial), turn.into()),
+    })
 }
 
 /// A game in progress. Results are for the side that was on roll when it began.
@@ -55,8 +67,8 @@ impl<'a> Trial<'a> {
         Self { search, board, stakes, first, mover: first, banked: 0.0, scale: 1.0, luck }
     }
 
-    /// Makes `mv`, plays on with the dice of `seed`, and returns the chances and the equity.
-    pub fn play(mut self, mv: Move, settings: &Settings, seed: u64) -> (Chances, f32) {
+    /// Makes `mv`, plays on with the dice of trial `number`, and returns the chances and the equity.
+    pub fn play(mut self, mv: Move, settings: &Settings, number: u64) -> (Chances, f32) {
         let mut may_double = false;
         match mv.0 {
             Action::Play(play) => {
@@ -71,7 +83,7 @@ impl<'a> Trial<'a> {
             if self.is_known() {
                 break;
             }
-            self.play_turn(Dice::from_random(derive_seed(seed, turn.into())), may_double, &context);
+            self.play_turn(dice(settings.seed, number, turn), may_double, &context);
             may_double = true;
         }
         let last = self.search.static_value(self.board);
@@ -108,11 +120,10 @@ impl<'a> Trial<'a> {
         self.luck = self.luck + self.for_first(choice.value.chances) - self.for_first(mean.chances);
         let luck = ladder.present(&choice.value.equities) - ladder.present(&mean.equities);
         self.banked -= self.scale * luck;
-        let deeper = || {
-            let plays = self.board.plays(thrown);
-            root::rank_plays(&self.search, self.board, &plays, context, |_, _| {})[0].choice
-        };
-        self.end_turn(if context.depth > 1 { deeper() } else { choice }.after);
+        // The play is the one that a search would make, whichever the luck was measured by.
+        let plays = self.board.plays(thrown);
+        let best = || root::rank_plays(&self.search, self.board, &plays, context, |_, _| {});
+        self.end_turn(if plays.len() > 1 { best()[0].choice } else { choice }.after);
     }
 
     fn answer_double(&mut self, cube: &CubeEquities) {
@@ -148,5 +159,52 @@ impl<'a> Trial<'a> {
 
     fn for_first(&self, movers: Chances) -> Chances {
         if self.mover == self.first { movers } else { movers.flip() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Engine, Rules};
+    use trilude_core::search::Budget;
+    use trilude_core::{Engine as _, Game, Limits, Request, Signals};
+
+    #[test]
+    fn a_trial_makes_the_very_plays_of_self_play() {
+        let (mut player, roller, signals) =
+            (Engine::default(), Engine::default(), Signals::default());
+        let budget = Budget::new(&Limits::default(), &signals, 1);
+        for (men, depth) in [
+            ("-b----E-C---eE---c-e----B-", 2),
+            ("---------aBBBBBBAAA---dee-", 1),
+            ("------aBBBBBBAAA------dee-", 1),
+            ("a---BBBC-----BB---A--Acdd-", 1),
+            ("-b-b-BD-BB--cB--bb-bb-AB--", 1),
+            ("bB-B-BC-A---eC---c-e----B-", 1),
+            ("---BBbCBB---bD--bbbcb-----", 1),
+            ("-bBCCCD-----------bbbcbb--", 1),
+            ("--ABBCC-B--AA-a-a-bccbba--", 2),
+        ] {
+            let xgid = format!("XGID={men}:0:0:1:21:0:0:0:0:0");
+            let mut position = Position::parse(&xgid, &Rules::default()).unwrap();
+            let mut trial = Trial::new(roller.lookahead(&position, &budget), &position);
+            let request = Request::new(Limits::depth(depth));
+            for turn in 0.. {
+                trial.play_turn(position.dice().unwrap(), false, &EvalContext::plain(depth));
+                position.play(player.analyse(&position, &request).best_move().unwrap()).unwrap();
+                assert_eq!(trial.board, position.board(), "{men}, turn {turn}");
+                let Some(throw) = position.throw(derive_seed(1, turn)) else { break };
+                position.play(throw).unwrap();
+            }
+        }
+    }
+
+    #[test]
+    fn every_pair_of_first_throws_comes_equally_often() {
+        let mut counts = std::collections::HashMap::new();
+        for trial in 0..1296 {
+            *counts.entry([0, 1].map(|turn| dice(7, trial, turn))).or_insert(0) += 1;
+        }
+        assert!(counts.iter().all(|([first, second], &n)| n == first.ways() * second.ways()));
     }
 }

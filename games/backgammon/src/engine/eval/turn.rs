@@ -4,13 +4,26 @@ use arrayvec::ArrayVec;
 
 use super::inputs::{self, Inputs};
 use super::{Chances, Nets, Role, read};
-use crate::board::{Board, Dice, Play};
+use crate::board::{BAR, Board, Dice, HOME, Play};
 use trilude_nn::{Net, Sums};
 
 /// The most plays that pass the screen.
 const SHORTLIST: usize = 4;
 /// A play passes only if the screen puts it within this much equity of its favourite.
 const SCREEN_MARGIN: f32 = 0.08;
+/// A deficit in the race that is seldom seen outside deep back games and containment.
+const DEEP_DEFICIT: u32 = 100;
+
+/// Whether the mover is containing a man from afar: with four points in a row outside its five
+/// point, or from far behind in the race. The screen is shown no blockades, and there it passes
+/// over the best play in one throw of ten, so it is not asked.
+fn is_containment(board: Board) -> bool {
+    let (mover, opponent) = (board.mover(), board.opponent());
+    let lowest = HOME.max(BAR + 1 - opponent.rearmost());
+    let ahead = (mover.made() & !(1 << BAR)) >> lowest;
+    let pairs = ahead & ahead >> 1;
+    pairs & pairs >> 2 != 0 || mover.pips() > opponent.pips() + DEEP_DEFICIT
+}
 
 /// A play, the board after it, and the chances that it leaves the side that played it.
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +113,11 @@ impl<'a> Turn<'a> {
         best.expect("every throw has a play, if only a pass").1
     }
 
+    /// Evaluates every play of `dice`.
+    pub fn for_each_play(&mut self, dice: Dice, mut visit: impl FnMut(Candidate)) {
+        self.board.for_each_play(dice, |play, after| visit(self.evaluate(play, after)));
+    }
+
     /// Evaluates the plays of `dice` that might be best by `worth`: at least one.
     #[inline]
     pub fn for_each_contender(
@@ -108,6 +126,9 @@ impl<'a> Turn<'a> {
         worth: impl Fn(Chances) -> f32,
         mut visit: impl FnMut(Candidate),
     ) {
+        if self.board.has_contact() && is_containment(self.board) {
+            return self.for_each_play(dice, visit);
+        }
         let mut shortlist = Shortlist { entries: ArrayVec::new(), floor: f32::MIN };
         self.board.for_each_play(dice, |play, after| match &self.base {
             Base::Contact { screen, .. } if after.has_contact() => {

@@ -21,7 +21,7 @@ use super::tally::Tally;
 pub use super::trial::Settings;
 use super::trial::{REVISION, Trial};
 use crate::position::{Action, Move, Phase, Position};
-use trilude_core::job::{Shard, derive_seed};
+use trilude_core::job::Shard;
 use trilude_core::search::{Budget, run_threads};
 use trilude_core::{Engine as _, Game as _, Limits, Request, Signals, with};
 
@@ -194,8 +194,7 @@ impl<'a> Rollout<'a> {
         let mut tally = Tally::default();
         for number in trials {
             let trial = Trial::new(self.engine.lookahead(self.position, &budget), self.position);
-            let (chances, equity) =
-                trial.play(mv, &self.settings, derive_seed(self.settings.seed, number));
+            let (chances, equity) = trial.play(mv, &self.settings, number);
             tally.add(chances, equity);
         }
         tally
