@@ -32,6 +32,7 @@ mod cli;
 mod frontend;
 mod games;
 pub mod gomoku;
+pub mod records;
 mod review;
 mod wire;
 

@@ -2,3 +2,5 @@
 
 pub(crate) mod checkers;
 pub(crate) mod gomoku;
+pub(crate) mod records;
+pub(crate) mod review;

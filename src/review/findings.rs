@@ -82,8 +82,10 @@ pub(super) fn opposite(score: Score, plies: u32) -> Score {
     }
 }
 
+/// How bad a move is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Severity {
+#[non_exhaustive]
+pub enum Severity {
     Inaccuracy,
     Mistake,
     Blunder,
@@ -91,11 +93,12 @@ pub(crate) enum Severity {
 
 impl Severity {
     /// The worst severity whose threshold `loss` reaches. The thresholds rise.
-    pub fn of(loss: f64, thresholds: [f64; 3]) -> Option<Self> {
+    pub(crate) fn of(loss: f64, thresholds: [f64; 3]) -> Option<Self> {
         let grades = [Self::Inaccuracy, Self::Mistake, Self::Blunder].into_iter().zip(thresholds);
         grades.filter(|&(_, threshold)| loss >= threshold).map(|(severity, _)| severity).max()
     }
 
+    /// `?!`, `?` or `??`.
     pub fn marks(self) -> &'static str {
         ["?!", "?", "??"][self as usize]
     }
