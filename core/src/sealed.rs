@@ -17,6 +17,15 @@ impl Format {
 
     /// The body of a file, once its header is found right.
     pub fn open<'a>(&self, file: &'a [u8]) -> Result<&'a [u8], String> {
+        Ok(self.open_since(self.version, file)?.1)
+    }
+
+    /// The version and the body of a file of this version or an earlier one.
+    pub fn open_any_version<'a>(&self, file: &'a [u8]) -> Result<(u32, &'a [u8]), String> {
+        self.open_since(1, file)
+    }
+
+    fn open_since<'a>(&self, oldest: u32, file: &'a [u8]) -> Result<(u32, &'a [u8]), String> {
         let Self { name, magic, version } = self;
         let Some((header, body)) =
             file.split_first_chunk::<12>().filter(|_| file.starts_with(magic))
@@ -24,12 +33,12 @@ impl Format {
             return Err(format!("it is not a Trilude {name}"));
         };
         let word = |nth: usize| u32::from_le_bytes(header.as_chunks().0[nth]);
-        if word(1) != *version {
+        if !(oldest..=*version).contains(&word(1)) {
             Err(format!("the {name} has format version {}; this build reads {version}", word(1)))
         } else if word(2) != crc32fast::hash(body) {
             Err(format!("the {name} is damaged: its checksum is wrong"))
         } else {
-            Ok(body)
+            Ok((word(1), body))
         }
     }
 }

@@ -7,6 +7,7 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+pub mod file;
 mod portable;
 #[cfg(test)]
 mod tests;

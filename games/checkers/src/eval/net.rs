@@ -10,7 +10,7 @@ use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
 use super::features::{INPUTS, PHASES};
-use trilude_core::sealed::Format;
+use trilude_nn::file::{NetFormat, Size};
 
 pub const WIDTH: usize = 256;
 pub const PRODUCTS: usize = WIDTH / 2;
@@ -31,7 +31,18 @@ pub const OUTPUT_ONE: i16 = 256;
 pub const CENTI_PER_LOGIT: i32 = 32;
 pub(super) const OUTPUT_PER_CENTI: i32 = HIDDEN_ONE as i32 * OUTPUT_ONE as i32 / CENTI_PER_LOGIT;
 
-const FORMAT: Format = Format { name: "checkers net", magic: *b"TRCN", version: 1 };
+const SHAPE: [usize; 4] = [INPUTS, WIDTH, HIDDEN, PHASES];
+const FORMAT: NetFormat<4> = NetFormat {
+    name: "checkers net",
+    magic: *b"TRCN",
+    sizes: [
+        Size::fixed("inputs", 128, INPUTS),
+        Size::fixed("first-layer sums", 256, WIDTH),
+        Size::fixed("hidden units", 16, HIDDEN),
+        Size::fixed("phases", 4, PHASES),
+    ],
+    count: |_| size_of::<Net>() / 2,
+};
 
 /// One input's weights, or the sums of several.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -68,21 +79,14 @@ impl Net {
         NET.clone()
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Box<Self>, String> {
-        let body = FORMAT.open(bytes)?;
-        if body.len() != size_of::<Self>() {
-            return Err("the checkers net has layers of other sizes".into());
-        }
+    pub fn from_bytes(file: &[u8]) -> Result<Box<Self>, String> {
+        let weights = FORMAT.read_shaped(SHAPE, file)?;
         let mut net = bytemuck::zeroed_box::<Self>();
-        let weights: &mut [i16] = bytemuck::cast_slice_mut(std::slice::from_mut(&mut *net));
-        for (weight, &bytes) in weights.iter_mut().zip(body.as_chunks().0) {
-            *weight = i16::from_le_bytes(bytes);
-        }
+        bytemuck::cast_slice_mut(std::slice::from_mut(&mut *net)).copy_from_slice(&weights);
         Ok(net)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let weights: &[i16] = bytemuck::cast_slice(std::slice::from_ref(self));
-        FORMAT.seal(&weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<_>>())
+        FORMAT.write(SHAPE, bytemuck::cast_slice(std::slice::from_ref(self)).iter().copied())
     }
 }

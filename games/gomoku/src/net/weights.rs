@@ -1,6 +1,6 @@
 //! The learned numbers, and their file.
 //!
-//! After its header the file has each [`Weights`] of the [`Model`], field by field, as
+//! After its shape the file has each [`Weights`] of the [`Model`], field by field, as
 //! little-endian 16-bit multiples of 1/2048.
 
 use bytemuck::{Pod, Zeroable};
@@ -10,9 +10,21 @@ use super::{Danger, HIDDEN, OFFSETS, WIDTH};
 use crate::Rule;
 use crate::board::Pattern;
 use trilude_core::Side;
-use trilude_core::sealed::Format;
+use trilude_nn::file::{NetFormat, Size};
 
-const FORMAT: Format = Format { name: "gomoku net", magic: *b"TRGN", version: 1 };
+const SHAPE: [usize; 5] = [Model::PLAYERS, OUTLINES, Pattern::ALL.len(), WIDTH, HIDDEN];
+const FORMAT: NetFormat<5> = NetFormat {
+    name: "gomoku net",
+    magic: *b"TRGN",
+    sizes: [
+        Size::fixed("players", 6, Model::PLAYERS),
+        Size::fixed("outlines", 496, OUTLINES),
+        Size::fixed("patterns", 11, Pattern::ALL.len()),
+        Size::fixed("numbers in a point's vector", 64, WIDTH),
+        Size::fixed("hidden units", 32, HIDDEN),
+    ],
+    count: |_| Model::PLAYERS * Weights::NUMBERS,
+};
 const STEPS_PER_UNIT: f32 = 2048.0;
 static EMBEDDED: &[u8] = include_bytes!("../../assets/gomoku.net");
 
@@ -70,25 +82,18 @@ impl Model {
         Self::from_bytes(EMBEDDED).expect("the embedded net is sound")
     }
 
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
-        let body = FORMAT.open(bytes)?;
-        if body.len() != 2 * Self::PLAYERS * Weights::NUMBERS {
-            return Err("the gomoku net has layers of other sizes than this build's".into());
-        }
+    pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
         let mut model = Self::zeroed();
         let numbers: &mut [f32] = bytemuck::cast_slice_mut(&mut model.0);
-        for (number, &stored) in numbers.iter_mut().zip(body.as_chunks().0) {
-            *number = f32::from(i16::from_le_bytes(stored)) / STEPS_PER_UNIT;
+        for (number, stored) in numbers.iter_mut().zip(FORMAT.read_shaped(SHAPE, file)?) {
+            *number = f32::from(stored) / STEPS_PER_UNIT;
         }
         Ok(model)
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
         let numbers = self.0.iter().flat_map(Weights::numbers);
-        let body: Vec<u8> = numbers
-            .flat_map(|number| ((number * STEPS_PER_UNIT).round() as i16).to_le_bytes())
-            .collect();
-        FORMAT.seal(&body)
+        FORMAT.write(SHAPE, numbers.map(|number| (number * STEPS_PER_UNIT).round() as i16))
     }
 }
 
@@ -98,11 +103,6 @@ mod tests {
 
     #[test]
     fn a_net_is_written_as_it_was_read() {
-        assert!(Model::embedded().to_bytes() == EMBEDDED);
-    }
-
-    #[test]
-    fn a_net_of_another_size_is_refused() {
-        assert!(Model::from_bytes(&FORMAT.seal(&[0; 1000])).is_err());
+        assert!(FORMAT.read(&Model::embedded().to_bytes()) == FORMAT.read(EMBEDDED));
     }
 }

@@ -16,12 +16,29 @@ pub use turn::{Candidate, Turn};
 
 use self::inputs::{CONTACT_INPUTS, RACE_INPUTS, SCREEN_INPUTS};
 use crate::board::{BAR, Board, HOME, Men};
-use trilude_core::sealed::Format;
+use trilude_nn::file::{NetFormat, Size};
 use trilude_nn::{Net, OUTPUTS, Shape};
 
-/// The body is little-endian 16-bit weights. The version changes with the inputs, the shapes or
-/// the meaning of the outputs.
-const FORMAT: Format = Format { name: "backgammon net", magic: *b"TBGN", version: 1 };
+const SHAPE: [usize; 12] = [CONTACT_INPUTS, 256, 64, 32, RACE_INPUTS, 64, 32, 16, SCREEN_INPUTS, 32, 16, 16];
+const FORMAT: NetFormat<12> = NetFormat {
+    name: "backgammon net",
+    magic: *b"TBGN",
+    sizes: [
+        Size::fixed("contact inputs", 355, CONTACT_INPUTS),
+        Size::fixed("contact gates", 256, 256),
+        Size::fixed("second-layer contact units", 64, 64),
+        Size::fixed("third-layer contact units", 32, 32),
+        Size::fixed("race inputs", 331, RACE_INPUTS),
+        Size::fixed("race gates", 64, 64),
+        Size::fixed("second-layer race units", 32, 32),
+        Size::fixed("third-layer race units", 16, 16),
+        Size::fixed("screen inputs", 330, SCREEN_INPUTS),
+        Size::fixed("screen gates", 32, 32),
+        Size::fixed("second-layer screen units", 16, 16),
+        Size::fixed("third-layer screen units", 16, 16),
+    ],
+    count: |_| Role::ALL.iter().map(|role| role.shape().weights()).sum(),
+};
 
 type ContactNet = Net<256, 64, 32>;
 type RaceNet = Net<64, 32, 16>;
@@ -86,12 +103,12 @@ impl Nets {
 
     /// The file that holds these weights.
     pub fn encode(weights: &[i16]) -> Vec<u8> {
-        FORMAT.seal(&weights.iter().flat_map(|weight| weight.to_le_bytes()).collect::<Vec<_>>())
+        FORMAT.write(SHAPE, weights.iter().copied())
     }
 
     /// The weights in a file.
     pub fn decode(file: &[u8]) -> Result<Vec<i16>, String> {
-        Ok(FORMAT.open(file)?.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect())
+        FORMAT.read_shaped(SHAPE, file)
     }
 
     /// `None` unless the weights are those of [`Role::ALL`], one net after another.

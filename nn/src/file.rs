@@ -1,0 +1,150 @@
+//! The net file, which states its own shape.
+//!
+//! After the header of [`trilude_core::sealed`] come the game's sizes, 32 bits each, and then the
+//! weights, 16 bits each, all little-endian. Version 1 has no sizes, since it had one shape.
+
+use std::fs::File;
+use std::io::Read as _;
+
+use trilude_core::sealed::Format;
+use trilude_core::{Error, OptionSpec};
+
+/// The path of a net to play with. Empty for the built-in one.
+pub const NET_FILE: OptionSpec = OptionSpec::text("NetFile");
+/// No shape that can be run needs a larger file.
+const MAX_FILE_MIB: u64 = 64;
+
+/// One number of a net's shape, and the values of it that can be run.
+pub struct Size {
+    /// What it counts.
+    pub name: &'static str,
+    pub in_version_1: usize,
+    /// It is a multiple of this,
+    pub step: usize,
+    /// up to this.
+    pub most: usize,
+}
+
+impl Size {
+    /// A size that the game's code settles, such as the number of its inputs.
+    pub const fn fixed(name: &'static str, in_version_1: usize, size: usize) -> Self {
+        Self { name, in_version_1, step: size, most: size }
+    }
+
+    pub const fn free(name: &'static str, in_version_1: usize, step: usize, most: usize) -> Self {
+        Self { name, in_version_1, step, most }
+    }
+
+    fn check(&self, size: usize) -> Result<(), String> {
+        let Self { name, step, most, .. } = *self;
+        if (1..=most).contains(&size) && size.is_multiple_of(step) {
+            return Ok(());
+        }
+        Err(match step {
+            _ if step == most => format!("{size} {name}; this build runs {most}"),
+            1 => format!("{size} {name}; this build runs 1 to {most}"),
+            _ => format!("{size} {name}; this build runs multiples of {step} up to {most}"),
+        })
+    }
+}
+
+/// One game's kind of net file.
+pub struct NetFormat<const N: usize> {
+    pub name: &'static str,
+    pub magic: [u8; 4],
+    pub sizes: [Size; N],
+    /// How many weights a net of a shape has.
+    pub count: fn([usize; N]) -> usize,
+}
+
+impl<const N: usize> NetFormat<N> {
+    fn header(&self) -> Format {
+        Format { name: self.name, magic: self.magic, version: 2 }
+    }
+
+    /// The whole file.
+    pub fn write(&self, shape: [usize; N], weights: impl IntoIterator<Item = i16>) -> Vec<u8> {
+        let sizes = shape.into_iter().flat_map(|size| (size as u32).to_le_bytes());
+        let body: Vec<_> = sizes.chain(weights.into_iter().flat_map(i16::to_le_bytes)).collect();
+        self.header().seal(&body)
+    }
+
+    /// A shape that can be run, and as many weights as it needs.
+    pub fn read(&self, file: &[u8]) -> Result<([usize; N], Vec<i16>), String> {
+        let (name, (version, mut body)) = (self.name, self.header().open_any_version(file)?);
+        let mut shape = self.sizes.each_ref().map(|size| size.in_version_1);
+        if version > 1 {
+            let stated =
+                body.split_off(..4 * N).ok_or(format!("the {name} ends within its shape"))?;
+            shape =
+                std::array::from_fn(|nth| u32::from_le_bytes(stated.as_chunks().0[nth]) as usize);
+        }
+        for (size, stated) in self.sizes.iter().zip(shape) {
+            size.check(stated).map_err(|what| format!("the {name} has {what}"))?;
+        }
+        let (has, needs) = (body.len(), 2 * (self.count)(shape));
+        if has != needs {
+            return Err(format!("the {name} has {has} bytes of weights; its shape needs {needs}"));
+        }
+        Ok((shape, body.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect()))
+    }
+
+    /// The weights of a file, which must have this shape.
+    pub fn read_shaped(&self, wanted: [usize; N], file: &[u8]) -> Result<Vec<i16>, String> {
+        match self.read(file)? {
+            (shape, weights) if shape == wanted => Ok(weights),
+            (shape, _) => Err(format!("the {} has the shape {shape:?}, not {wanted:?}", self.name)),
+        }
+    }
+}
+
+/// The net that a value of [`NET_FILE`] names, or `None` for the built-in one.
+pub fn open<T>(path: &str, parse: fn(&[u8]) -> Result<T, String>) -> Result<Option<T>, Error> {
+    if path.is_empty() {
+        return Ok(None);
+    }
+    let (mut bytes, limit) = (Vec::new(), MAX_FILE_MIB << 20);
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    if read.map_err(|error| Error::setting(path, error))? as u64 > limit {
+        return Err(Error::setting(path, format!("no net is larger than {MAX_FILE_MIB} MiB")));
+    }
+    parse(&bytes).map(Some).map_err(|why| Error::setting(path, why))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FORMAT: NetFormat<2> = NetFormat {
+        name: "test net",
+        magic: *b"TEST",
+        sizes: [Size::fixed("inputs", 3, 3), Size::free("units", 2, 2, 8)],
+        count: |[inputs, units]| inputs * units,
+    };
+
+    #[test]
+    fn a_file_reads_back_with_its_shape() {
+        let file = FORMAT.write([3, 4], -6..6);
+        assert_eq!(FORMAT.read(&file), Ok(([3, 4], (-6..6).collect())));
+    }
+
+    #[test]
+    fn version_1_has_its_one_shape() {
+        let file = Format { version: 1, ..FORMAT.header() }.seal(&[1; 12]);
+        assert_eq!(FORMAT.read(&file), Ok(([3, 2], vec![257; 6])));
+    }
+
+    #[test]
+    fn a_shape_that_cannot_be_run_is_named() {
+        let refusal = |shape, count| FORMAT.read(&FORMAT.write(shape, 0..count)).unwrap_err();
+        assert_eq!(refusal([4, 2], 8), "the test net has 4 inputs; this build runs 3");
+        for units in [0, 5, 10, u32::MAX as usize] {
+            let expected =
+                format!("the test net has {units} units; this build runs multiples of 2 up to 8");
+            assert_eq!(refusal([3, units], 0), expected);
+        }
+        assert_eq!(refusal([3, 2], 7), "the test net has 14 bytes of weights; its shape needs 12");
+        let cut = FORMAT.read(&FORMAT.header().seal(&[3, 0, 0, 0]));
+        assert_eq!(cut.unwrap_err(), "the test net ends within its shape");
+    }
+}
