@@ -4,8 +4,7 @@ use std::hint::black_box;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use trilude_checkers::board::Board;
-use trilude_checkers::eval::Evaluator;
-use trilude_checkers::eval::net::Net;
+use trilude_checkers::eval::{Evaluator, Network};
 use trilude_checkers::perft::perft;
 use trilude_checkers::{Engine, Position};
 use trilude_core::{Engine as _, Game as _, Limits, Request};
@@ -33,7 +32,7 @@ fn benchmarks(criterion: &mut Criterion) {
     });
 
     boards.retain(|board| !board.has_capture());
-    let mut evaluator = Evaluator::new(Net::embedded());
+    let mut evaluator = Evaluator::new(Network::embedded());
     group.throughput(Throughput::Elements(boards.len() as u64));
     group.bench_function("evaluate", |bencher| {
         bencher.iter(|| boards.iter().map(|board| evaluator.evaluate(board)).sum::<i32>());

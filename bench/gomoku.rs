@@ -6,7 +6,7 @@ use std::sync::Arc;
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use trilude_core::{Engine as _, Game, Limits, Request};
 use trilude_gomoku::board::Board;
-use trilude_gomoku::net::{Accumulator, Danger, Model, Network};
+use trilude_gomoku::net::{Accumulator, Danger, Net, Network};
 use trilude_gomoku::{Engine, Position, Rule, Rules};
 
 const MIDDLE_GAME: &str = "h8i9j10h9g9i7i8j8h10k9l10i10f8i11";
@@ -19,7 +19,7 @@ fn middle_game(rule: Rule) -> Position {
 fn moves(criterion: &mut Criterion) {
     let mut board = Board::new(&middle_game(Rule::Freestyle));
     let mut net =
-        Accumulator::new(Arc::new(Network::new(&Model::embedded(), Rule::Freestyle)), &board);
+        Accumulator::new(Arc::new(Network::new(&Net::embedded(), Rule::Freestyle)), &board);
     let mut moves: Vec<_> = board.neighbourhood().into_iter().map(|mv| (mv, 0)).collect();
     let mut group = criterion.benchmark_group("gomoku/move");
     group.throughput(Throughput::Elements(moves.len() as u64));

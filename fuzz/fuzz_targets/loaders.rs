@@ -81,9 +81,9 @@ libfuzzer_sys::fuzz_target!(|input: (u8, &[u8])| {
         100..150 => load_as_option::<trilude::checkers::Engine>("BookFile", &sealed(b"TRCB")),
         150..200 => load_as_option::<trilude::backgammon::Engine>("MatchEquityTable", bytes),
         _ => {
-            trilude_checkers::eval::net::Net::from_bytes(&sealed(b"TRCN")).ok();
-            trilude_gomoku::net::Model::from_bytes(&sealed(b"TRGN")).ok();
-            Nets::new(&Nets::decode(&sealed(b"TBGN")).unwrap());
+            trilude_checkers::eval::Network::from_bytes(&sealed(b"TRCN")).ok();
+            trilude_gomoku::net::Net::from_bytes(&sealed(b"TRGN")).ok();
+            Nets::from_bytes(&sealed(b"TBGN")).ok();
         }
     }
 });

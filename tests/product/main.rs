@@ -13,6 +13,7 @@ mod gomocup;
 mod gomoku;
 mod hub;
 mod nactation;
+mod net_file;
 mod opening_rules;
 mod play;
 mod races;

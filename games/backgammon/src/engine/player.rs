@@ -6,7 +6,7 @@ use std::sync::Once;
 use super::cache::Cache;
 use super::cube::{CubeEquities, MatchEquities};
 use super::decide::{self, Assessment, Rated};
-use super::eval::Chances;
+use super::eval::{Chances, Nets};
 use super::knowledge::Knowledge;
 use super::lookahead::Lookahead;
 use super::params::Params;
@@ -18,6 +18,7 @@ use crate::race::Tables;
 use trilude_core::search::{Budget, Param, Tunable};
 use trilude_core::with;
 use trilude_core::{Analysis, Error, Limits, OptionSpec, OptionValue, Progress, Request, Signals};
+use trilude_nn::file::{self, NET_FILE};
 
 /// For each of [`OptionSpec::LEVELS`]: the depth, and the most by which an equity is misjudged.
 const LEVELS: [(u32, f32); 5] = [(1, 0.5), (1, 0.2), (1, 0.08), (1, 0.0), (3, 0.0)];
@@ -111,6 +112,7 @@ impl trilude_core::Engine for Engine {
             OptionSpec::text("MatchEquityTable"),
             OptionSpec::switch("Resign", false),
             OptionSpec::number("Seed", 0, 0, i32::MAX as i64),
+            NET_FILE,
         ]
     }
 
@@ -130,6 +132,9 @@ impl trilude_core::Engine for Engine {
                 let table = (!path.is_empty()).then(|| MatchEquities::open(Path::new(&path)));
                 knowledge.match_equities =
                     table.transpose().map_err(|reason| Error::setting(&path, reason))?;
+            }
+            ("NetFile", OptionValue::Text(path)) => {
+                knowledge.nets = file::open(&path, Nets::from_bytes)?.map(Box::new);
             }
             ("Resign", OptionValue::Switch(resigns)) => self.resigns = resigns,
             ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,

@@ -8,15 +8,13 @@ mod root;
 mod score;
 mod search;
 
-use std::sync::Arc;
-
 use self::level::Handicap;
 use self::oracles::Oracles;
 use self::params::Params;
 use self::root::{Root, RootMove};
 use self::search::{Node, Search, Shared, Worker};
 use super::endgame::Tables;
-use super::eval::net::Net;
+use super::eval::Network;
 use super::{Move, Position};
 use trilude_core::search::table::Table;
 use trilude_core::search::{Budget, Param, Tunable, run_threads};
@@ -24,6 +22,7 @@ use trilude_core::with;
 use trilude_core::{
     Analysis, Error, Game as _, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
 };
+use trilude_nn::file::{self, NET_FILE};
 
 /// Seeds the choice among book moves, and the weaker levels' mistakes.
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
@@ -34,7 +33,7 @@ const FORCED_MOVE_DEPTH: u32 = 4;
 
 /// The checkers engine.
 pub struct Engine {
-    net: Arc<Net>,
+    net: Network,
     params: Params,
     selective: bool,
     table: Table,
@@ -48,11 +47,11 @@ pub struct Engine {
 impl Default for Engine {
     fn default() -> Self {
         Self {
-            net: Net::embedded(),
+            net: Network::embedded(),
             params: Params::default(),
             selective: true,
             table: Table::new(OptionSpec::DEFAULT_HASH_MIB).expect("the default table is small"),
-            workers: vec![Worker::new(Net::embedded())],
+            workers: vec![Worker::new(Network::embedded())],
             oracles: Oracles::default(),
             handicap: None,
             seed: 0,
@@ -73,7 +72,8 @@ struct Task<'a> {
 
 impl Engine {
     #[doc(hidden)]
-    pub fn set_net(&mut self, net: Arc<Net>) {
+    pub fn set_net(&mut self, net: impl Into<Network>) {
+        let net = net.into();
         self.workers.fill_with(|| Worker::new(net.clone()));
         self.net = net;
         self.table.clear();
@@ -190,7 +190,7 @@ impl trilude_core::Engine for Engine {
 
     fn options() -> Vec<OptionSpec> {
         let own = [OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, SELECTIVE];
-        own.into_iter().chain(oracles::OPTIONS).collect()
+        own.into_iter().chain(oracles::OPTIONS).chain([NET_FILE]).collect()
     }
 
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
@@ -202,6 +202,11 @@ impl trilude_core::Engine for Engine {
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of_level(level),
             ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
             ("Selective", OptionValue::Switch(on)) => self.selective = on,
+            ("NetFile", OptionValue::Text(path)) => {
+                self.set_net(
+                    file::open(&path, Network::from_bytes)?.unwrap_or_else(Network::embedded),
+                );
+            }
             (_, value) => self.oracles.apply_option(name, value)?,
         }
         // What was found under other settings may not hold under these.

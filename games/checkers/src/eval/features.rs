@@ -96,7 +96,7 @@ fn reverse(nibble: u32) -> u32 {
 }
 
 #[inline(always)]
-pub(super) fn set_bits(mut bits: u128) -> impl Iterator<Item = u32> {
+pub(super) fn set_bits(mut bits: u128) -> impl Iterator<Item = u32> + Clone {
     (0..bits.count_ones()).map(move |_| {
         let bit = bits.trailing_zeros();
         bits &= bits - 1;

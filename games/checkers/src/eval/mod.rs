@@ -1,15 +1,13 @@
 //! The static evaluation: material plus a small net whose first layer is updated incrementally.
 
-#[cfg(target_arch = "x86_64")]
-mod avx2;
 pub mod features;
 pub mod net;
-mod portable;
+pub mod network;
 
-use std::sync::Arc;
+use trilude_nn::{Block, Input, Simd, with_simd};
 
 use self::features::Features;
-use self::net::{Net, Row};
+pub use self::network::Network;
 use super::board::Board;
 
 /// No evaluation is larger than this.
@@ -18,7 +16,7 @@ pub const MAX_EVAL: i32 = 3000;
 /// The first layer's sums for the board that was last evaluated with one side to move.
 #[derive(Clone)]
 struct Accumulator {
-    sums: Row,
+    sums: Vec<Block>,
     inputs: u128,
 }
 
@@ -28,76 +26,91 @@ struct Accumulator {
 /// one with the same side to move. Making and unmaking moves then costs the net nothing.
 #[derive(Clone)]
 pub struct Evaluator {
-    net: Arc<Net>,
+    network: Network,
     accumulators: [Accumulator; 2],
-    #[cfg(target_arch = "x86_64")]
-    has_avx2: bool,
 }
 
 impl Evaluator {
-    pub fn new(net: Arc<Net>) -> Self {
-        let empty = Accumulator { sums: net.input_bias, inputs: 0 };
-        Self {
-            net,
-            accumulators: [empty.clone(), empty],
-            #[cfg(target_arch = "x86_64")]
-            has_avx2: avx2::is_available(),
-        }
+    pub fn new(network: impl Into<Network>) -> Self {
+        let network = network.into();
+        let empty = Accumulator { sums: network.layers.first.bias().to_vec(), inputs: 0 };
+        Self { network, accumulators: [empty.clone(), empty] }
     }
 
     /// The worth of a board to the side to move, who has no capture. A man is about 100.
-    #[inline]
     pub fn evaluate(&mut self, board: &Board) -> i32 {
-        let accumulator = &mut self.accumulators[board.turn.index()];
-        #[cfg(target_arch = "x86_64")]
-        if self.has_avx2 {
-            // SAFETY: the processor's features were checked when the evaluator was made.
-            return unsafe { avx2::evaluate(&self.net, accumulator, board) };
-        }
-        portable::evaluate(&self.net, accumulator, board)
+        with_simd!(self.network.isa, |simd| self.forward(simd, board))
     }
-}
 
-impl Accumulator {
-    /// Moves on to new inputs. Yields the weights of each changed one, and whether to add them.
     #[inline(always)]
-    fn changes<'a>(
-        &mut self,
-        net: &'a Net,
-        features: &Features,
-    ) -> impl Iterator<Item = (&'a Row, bool)> + use<'a> {
-        let features = *features;
-        let changed = std::mem::replace(&mut self.inputs, features.inputs) ^ features.inputs;
-        features::set_bits(changed)
-            .map(move |bit| (&net.input[features.row(bit)], features.inputs >> bit & 1 != 0))
+    fn forward<S: Simd>(&mut self, simd: S, board: &Board) -> i32 {
+        let (features, layers) = (Features::of(board), &*self.network.layers);
+        let Accumulator { sums, inputs } = &mut self.accumulators[board.turn.index()];
+        let changed = std::mem::replace(inputs, features.inputs) ^ features.inputs;
+        let changes = features::set_bits(changed).map(|bit| Input {
+            row: features.row(bit) as u16,
+            value: if features.inputs >> bit & 1 != 0 { Input::ONE } else { -Input::ONE },
+        });
+        layers.first.update(simd, sums, changes);
+        let score = layers.heads[features.phase].score(simd, sums);
+        (features.material + score).clamp(-MAX_EVAL, MAX_EVAL)
     }
-}
-
-/// Joins the net's output with the material count.
-#[inline(always)]
-fn total(output: i32, features: &Features) -> i32 {
-    (features.material + output / net::OUTPUT_PER_CENTI).clamp(-MAX_EVAL, MAX_EVAL)
 }
 
 #[cfg(test)]
 mod tests {
+    use trilude_core::job::derive_seed;
+    use trilude_nn::Isa;
+
+    use super::features::{INPUTS, PHASES};
+    use super::network::{EMBEDDED, FORMAT};
     use super::*;
     use crate::testing::{mirrored, random_boards};
 
+    /// The evaluation worked out from a file's weights, one at a time.
+    fn by_hand([_, width, hidden, _]: [usize; 4], weights: &[i16], board: &Board) -> i32 {
+        let (features, weight) = (Features::of(board), |at: usize| i32::from(weights[at]));
+        let sum =
+            |at| features.rows().chain([INPUTS]).map(|row| weight(row * width + at)).sum::<i32>();
+        let clipped: Vec<_> = (0..width).map(|at| sum(at).clamp(0, 512)).collect();
+        let head = (INPUTS + 1) * width + features.phase * ((width / 2 + 2) * hidden + 16);
+        let biases = head + width / 2 * hidden;
+        let term = |unit: usize| {
+            let product = |at: usize| {
+                clipped[at] * clipped[width / 2 + at] / 256
+                    * weight(head + (at / 2 * hidden + unit) * 2 + at % 2)
+            };
+            let sum = ((0..width / 2).map(product).sum::<i32>() >> 10) + weight(biases + unit);
+            sum.clamp(0, 8192) * weight(biases + hidden + unit)
+        };
+        let output = (0..hidden).map(term).sum::<i32>() + 1024 * weight(biases + 2 * hidden);
+        (features.material + output / 8192).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
     #[test]
-    fn the_fast_incremental_path_equals_a_fresh_portable_one() {
-        let net = Net::embedded();
-        let mut evaluator = Evaluator::new(net.clone());
-        for board in random_boards(3000) {
-            let mut fresh = Accumulator { sums: net.input_bias, inputs: 0 };
-            let expected = portable::evaluate(&net, &mut fresh, &board);
-            assert_eq!(evaluator.evaluate(&board), expected, "{board}");
+    fn nets_of_any_shape_follow_the_formula_incrementally_on_every_instruction_set() {
+        let random = |[width, hidden]: [usize; 2]| {
+            let shape = [INPUTS, width, hidden, PHASES];
+            let count = (FORMAT.count)(shape) as u64;
+            FORMAT.write(shape, (0..count).map(|at| derive_seed(1, at) as i16 >> 7))
+        };
+        for file in [EMBEDDED.to_vec(), random([64, 7]), random([384, 32]), random([512, 64])] {
+            let (shape, weights) = FORMAT.read(&file).unwrap();
+            let network = Network::from_bytes(&file).unwrap();
+            let evaluator = |isa| Evaluator::new(Network { isa, ..network.clone() });
+            let mut evaluators: Vec<_> = Isa::available().map(evaluator).collect();
+            for board in random_boards(300) {
+                let expected = by_hand(shape, &weights, &board);
+                for evaluator in &mut evaluators {
+                    assert_eq!(evaluator.evaluate(&board), expected, "{shape:?} {board}");
+                }
+            }
         }
     }
 
     #[test]
     fn both_colours_are_judged_alike() {
-        let mut evaluator = Evaluator::new(Net::embedded());
+        let mut evaluator = Evaluator::new(Network::embedded());
         for board in random_boards(3000) {
             assert_eq!(
                 evaluator.evaluate(&board),

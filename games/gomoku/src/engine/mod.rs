@@ -16,7 +16,7 @@ use std::time::Instant;
 pub use score::win_rate;
 
 use super::board::Board;
-use super::net::{Accumulator, Model, Network};
+use super::net::{Accumulator, Model, Net, Network};
 use super::threats::Donors;
 use super::{Move, Position, Rule};
 use level::Handicap;
@@ -30,6 +30,7 @@ use trilude_core::with;
 use trilude_core::{
     Analysis, Error, Game, Limits, OptionSpec, OptionValue, Progress, Request, Signals,
 };
+use trilude_nn::file::{self, NET_FILE};
 use tuning::Params;
 
 /// Varies the weaker levels' moves and the openings that the engine proposes.
@@ -56,8 +57,8 @@ struct SearchState {
     table: Table,
     /// One for each thread.
     histories: Vec<History>,
-    /// Stands in for the embedded net while a new one is trained.
-    model: Option<Arc<Model>>,
+    /// The user's net, in place of the built-in one.
+    net: Option<Net>,
     networks: [Option<Arc<Network>>; Rule::ALL.len()],
     uses_donors: bool,
     params: Params,
@@ -77,7 +78,7 @@ impl Default for Engine {
         let team = SearchState {
             table,
             histories,
-            model: None,
+            net: None,
             networks: Default::default(),
             uses_donors: true,
             params: Params::default(),
@@ -91,8 +92,10 @@ impl SearchState {
     fn searchers<'a>(&'a mut self, position: &Position, budget: &'a Budget) -> Vec<Searcher<'a>> {
         let rule = position.rules().rule;
         let network = self.networks[rule as usize].get_or_insert_with(|| {
-            let model = self.model.clone().unwrap_or_else(|| Arc::new(Model::embedded()));
-            Arc::new(Network::new(&model, rule))
+            Arc::new(match &self.net {
+                Some(net) => Network::new(net, rule),
+                None => Network::new(&Net::embedded(), rule),
+            })
         });
         self.table.new_search();
         let searcher = |history: &'a mut History| {
@@ -118,8 +121,16 @@ impl Engine {
     #[doc(hidden)]
     pub fn with_model(model: Arc<Model>) -> Self {
         let mut engine = Self::default();
-        engine.team.model = Some(model);
+        engine.set_net(Some(Net::from_bytes(&model.to_bytes()).expect("its shape can be run")));
         engine
+    }
+
+    /// `None` stands for the built-in net.
+    #[doc(hidden)]
+    pub fn set_net(&mut self, net: Option<Net>) {
+        (self.team.net, self.team.networks) = (net, Default::default());
+        // The table holds the other net's estimates.
+        self.team.table.clear();
     }
 
     fn search_fully(
@@ -172,7 +183,7 @@ impl trilude_core::Engine for Engine {
     type Game = Position;
 
     fn options() -> Vec<OptionSpec> {
-        vec![OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, DONORS]
+        vec![OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, DONORS, NET_FILE]
     }
 
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
@@ -186,6 +197,9 @@ impl trilude_core::Engine for Engine {
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
             ("Donors", OptionValue::Switch(on)) => self.team.uses_donors = on,
             ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
+            ("NetFile", OptionValue::Text(path)) => {
+                self.set_net(file::open(&path, Net::from_bytes)?)
+            }
             _ => return Err(Error::setting(name, "no such option")),
         }
         Ok(())

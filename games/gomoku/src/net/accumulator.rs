@@ -2,11 +2,15 @@
 
 use std::sync::Arc;
 
-use super::network::{POLICY_UNIT, VECTOR_UNIT, Vector};
-use super::{Danger, HIDDEN, Network, WIDTH, kernel, offset};
+use arrayvec::ArrayVec;
+use trilude_core::Side;
+use trilude_nn::simd::LANES;
+use trilude_nn::{Block, Simd, with_simd};
+
+use super::geometry::{Danger, offset};
+use super::network::{Activations, Embedding, Network, POLICY_UNIT, Tile, VECTOR_UNIT};
 use crate::Move;
 use crate::board::{Board, CELLS, Direction};
-use trilude_core::Side;
 
 /// Policy logits are in units of one over this.
 pub const LOGIT_UNIT: i32 = 128;
@@ -16,131 +20,111 @@ const VECTORS_PER_MOVE: usize = 40;
 /// A move that the vectors have followed.
 struct Step {
     mv: Move,
-    /// The vectors in use, and their rectified sum, before it.
+    /// The vectors in use before it.
     used: usize,
-    sum: Vector,
+}
+
+/// What a move does to one point's vector: each side loses a word and gains one.
+struct Change {
+    vector: u32,
+    gone: [u16; 2],
+    come: [u16; 2],
+}
+
+/// One tile of every vector.
+struct Plane {
+    /// A stack. A move pushes new vectors for the points it changes, so undoing it copies nothing.
+    vectors: Vec<Tile>,
+    /// The sum of the rectified vectors, at the start and after each step.
+    sums: Vec<Tile>,
 }
 
 /// Every empty point's vector, for one board as it makes and undoes moves.
 pub struct Accumulator {
     network: Arc<Network>,
-    /// A stack. A move pushes new vectors for the points it changes, so undoing it copies nothing.
-    vectors: Vec<Vector>,
+    planes: Vec<Plane>,
     /// For each vector, its point and the vector that it replaced.
     replaced: Vec<(Move, u32)>,
     used: usize,
     /// Each point's present vector.
     current: Box<[u32; CELLS]>,
-    sum: Vector,
     steps: Vec<Step>,
-    /// The key of the position that was last evaluated, and its hidden layer.
-    hidden: (Option<u64>, [f32; HIDDEN]),
-    #[cfg(target_arch = "x86_64")]
-    has_avx2: bool,
+    /// The key of the position that the activations belong to.
+    evaluated: Option<u64>,
+    activations: Activations,
 }
 
 impl Accumulator {
     /// `board` has made no move yet.
     pub fn new(network: Arc<Network>, board: &Board) -> Self {
         debug_assert_eq!(board.ply(), 0);
-        let (mut vectors, mut sum) = (Vec::new(), Vector::ZERO);
-        let mut current = Box::new([0; CELLS]);
+        let (mut current, mut words) = (Box::new([0; CELLS]), Vec::new());
         for point in board.empties() {
-            let mut vector = network.bias;
-            for direction in Direction::ALL {
-                let shapes = board.tables().shapes(board.lines().window(point, direction));
-                for side in Side::BOTH {
-                    let row = network.row(side, shapes[side.index()]);
-                    vector.0.iter_mut().zip(row.0).for_each(|(to, add)| *to = to.wrapping_add(add));
-                }
-            }
-            sum.0.iter_mut().zip(vector.0).for_each(|(to, add)| *to = to.wrapping_add(add.max(0)));
-            current[point.index()] = vectors.len() as u32;
-            vectors.push(vector);
+            current[point.index()] = words.len() as u32;
+            let shapes = |direction| board.tables().shapes(board.lines().window(point, direction));
+            words.push(Direction::ALL.map(|direction| network.words(shapes(direction))));
         }
         Self {
-            network,
-            replaced: vec![(Move::PASS, 0); vectors.len()],
-            used: vectors.len(),
-            vectors,
+            planes: network.embeddings.iter().map(|weights| Plane::new(weights, &words)).collect(),
+            replaced: vec![(Move::PASS, 0); words.len()],
+            used: words.len(),
             current,
-            sum,
             steps: Vec::new(),
-            hidden: (None, [0.0; HIDDEN]),
-            #[cfg(target_arch = "x86_64")]
-            has_avx2: is_x86_feature_detected!("avx2"),
+            evaluated: None,
+            activations: network.heads[0].activations(),
+            network,
         }
     }
 
     /// The score for the side to move.
-    #[inline]
     pub fn evaluate(&mut self, board: &Board) -> i32 {
-        #[cfg(target_arch = "x86_64")]
-        if self.has_avx2 {
-            // SAFETY: `has_avx2` is set only if the processor has AVX2.
-            return unsafe { self.evaluate_avx2(board) };
-        }
-        self.evaluate_inline(board)
+        with_simd!(self.network.isa, |simd| {
+            self.follow(simd, board);
+            self.evaluated = Some(board.key());
+            self.network.heads[board.turn().index()].value(simd, &mut self.activations)
+        })
     }
 
     /// Writes each move's policy logit beside it.
-    #[inline]
     pub fn rank(&mut self, board: &Board, danger: Danger, moves: &mut [(Move, i32)]) {
-        #[cfg(target_arch = "x86_64")]
-        if self.has_avx2 {
-            // SAFETY: `has_avx2` is set only if the processor has AVX2.
-            return unsafe { self.rank_avx2(board, danger, moves) };
+        if self.evaluated != Some(board.key()) {
+            self.evaluate(board);
         }
-        self.rank_inline(board, danger, moves, kernel::rectified_product);
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn evaluate_avx2(&mut self, board: &Board) -> i32 {
-        self.evaluate_inline(board)
-    }
-
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2")]
-    fn rank_avx2(&mut self, board: &Board, danger: Danger, moves: &mut [(Move, i32)]) {
-        self.rank_inline(board, danger, moves, |a, b| kernel::rectified_product_avx2(a, b));
+        with_simd!(self.network.isa, |simd| self.rank_with(simd, board, danger, moves));
     }
 
     #[inline(always)]
-    fn evaluate_inline(&mut self, board: &Board) -> i32 {
-        let sum = self.follow(board);
-        let head = &self.network.heads[board.turn().index()];
-        self.hidden = (Some(board.key()), head.hidden(&sum));
-        head.value(&sum, &self.hidden.1)
-    }
-
-    #[inline(always)]
-    fn rank_inline(
+    fn rank_with<S: Simd>(
         &mut self,
+        simd: S,
         board: &Board,
         danger: Danger,
         moves: &mut [(Move, i32)],
-        product: impl Fn(&Vector, &Vector) -> i32,
     ) {
         const PER_LOGIT_UNIT: i32 = (VECTOR_UNIT * POLICY_UNIT) as i32 / LOGIT_UNIT;
-        if self.hidden.0 != Some(board.key()) {
-            self.evaluate(board);
-        }
         let head = &self.network.heads[board.turn().index()];
-        let weights = head.policy_weights(&self.hidden.1, danger);
+        head.steer(simd, danger, &mut self.activations);
         let [near_last, near_own] = &head.nearness[danger as usize];
         let (last, own) = (board.move_ago(1), board.move_ago(2));
-        for (point, logit) in moves {
-            let vector = &self.vectors[self.current[point.index()] as usize];
-            let nearness = near_last[offset(*point, last)] + near_own[offset(*point, own)];
-            let total = product(vector, &weights).wrapping_add(nearness);
-            *logit = total >> PER_LOGIT_UNIT.ilog2();
+        for (point, logit) in moves.iter_mut() {
+            *logit = near_last[offset(*point, last)] + near_own[offset(*point, own)];
+        }
+        for (nth, (plane, weights)) in self.planes.iter().zip(&self.activations.policy).enumerate()
+        {
+            let (vectors, [low, high]) = (&plane.vectors[..], simd.load_tile(weights));
+            let shift = if nth + 1 == self.planes.len() { PER_LOGIT_UNIT.ilog2() } else { 0 };
+            for (point, logit) in moves.iter_mut() {
+                let [a, b] = simd.load_tile(&vectors[self.current[point.index()] as usize]);
+                let sums =
+                    simd.dot(simd.dot(simd.zero(), simd.rectify(a), low), simd.rectify(b), high);
+                *logit = logit.wrapping_add(simd.total(sums)) >> shift;
+            }
         }
     }
 
-    /// Catches up with the board, and returns the sum of the rectified vectors.
+    /// Catches up with the board, and puts the sum of the rectified vectors in the activations.
     #[inline(always)]
-    fn follow(&mut self, board: &Board) -> [f32; WIDTH] {
+    fn follow<S: Simd>(&mut self, simd: S, board: &Board) {
         let limit = self.steps.len().min(board.ply());
         let shared =
             (0..limit).find(|&ply| self.steps[ply].mv != board.made_at(ply).0).unwrap_or(limit);
@@ -148,79 +132,168 @@ impl Accumulator {
             for &(point, vector) in self.replaced[step.used..self.used].iter().rev() {
                 self.current[point.index()] = vector;
             }
-            (self.used, self.sum) = (step.used, step.sum);
+            self.used = step.used;
             self.steps.truncate(shared);
         }
         for ply in shared..board.ply() {
-            self.apply(board, ply);
+            self.apply(simd, board, ply);
         }
-        let mut sum = [0.0; WIDTH];
-        for (wide, narrow) in sum.iter_mut().zip(self.sum.0) {
-            *wide = f32::from(narrow as u16);
+        let wide = self.activations.sum.as_chunks_mut::<{ 2 * LANES }>().0;
+        for (wide, plane) in wide.iter_mut().zip(&self.planes) {
+            let narrow: [u16; 2 * LANES] = bytemuck::cast(plane.sums[board.ply()]);
+            for (wide, &narrow) in wide.iter_mut().zip(&narrow) {
+                *wide = narrow.into();
+            }
         }
-        sum
     }
 
     #[inline(always)]
-    fn apply(&mut self, board: &Board, ply: usize) {
-        let (mv, lines) = board.made_at(ply);
-        self.steps.push(Step { mv, used: self.used, sum: self.sum });
-        if mv.is_pass() {
-            return;
+    fn apply<S: Simd>(&mut self, simd: S, board: &Board, ply: usize) {
+        let ((mv, lines), first) = (board.made_at(ply), self.used);
+        self.steps.push(Step { mv, used: first });
+        if self.replaced.len() < first + VECTORS_PER_MOVE {
+            self.grow(first + VECTORS_PER_MOVE);
         }
-        if self.vectors.len() < self.used + VECTORS_PER_MOVE {
-            self.vectors.resize(self.used + VECTORS_PER_MOVE, Vector::ZERO);
-            self.replaced.resize(self.vectors.len(), (Move::PASS, 0));
-        }
-        let mover = Side::BOTH[(board.turn().index() + board.ply() - ply) % 2];
+        let mut changes = ArrayVec::<Change, VECTORS_PER_MOVE>::new();
         let (network, tables) = (&*self.network, board.tables());
-        let (vectors, replaced) = (&mut self.vectors[..], &mut self.replaced[..]);
-        let (mut sum, mut used) = (self.sum, self.used);
-        let covered = &vectors[self.current[mv.index()] as usize];
-        for at in 0..WIDTH {
-            sum.0[at] = sum.0[at].wrapping_sub(covered.0[at].max(0));
-        }
-        for (direction, before) in Direction::ALL.into_iter().zip(lines) {
-            let after = before.with(mover);
-            for steps in before.window(0).empties(tables.reach) {
-                let point = mv.step(direction, steps);
-                let [old, new] =
-                    [before.window(steps), after.window(steps)].map(|window| tables.shapes(window));
-                let gone = Side::BOTH.map(|side| &network.row(side, old[side.index()]).0);
-                let come = Side::BOTH.map(|side| &network.row(side, new[side.index()]).0);
-                let slot = std::mem::replace(&mut self.current[point.index()], used as u32);
-                let mut vector = vectors[slot as usize];
-                for at in 0..WIDTH {
-                    let was = vector.0[at];
-                    let is = (was.wrapping_sub(gone[0][at]).wrapping_sub(gone[1][at]))
-                        .wrapping_add(come[0][at].wrapping_add(come[1][at]));
-                    sum.0[at] = sum.0[at].wrapping_add(is.max(0) - was.max(0));
-                    vector.0[at] = is;
+        let covered = (!mv.is_pass()).then(|| self.current[mv.index()] as usize);
+        if covered.is_some() {
+            let mover = Side::BOTH[(board.turn().index() + board.ply() - ply) % 2];
+            let replaced = &mut self.replaced[first..][..VECTORS_PER_MOVE];
+            for (direction, before) in Direction::ALL.into_iter().zip(lines) {
+                let after = before.with(mover);
+                for steps in before.window(0).empties(tables.reach) {
+                    let (point, nth) = (mv.step(direction, steps), changes.len());
+                    let gone = network.words(tables.shapes(before.window(steps)));
+                    let come = network.words(tables.shapes(after.window(steps)));
+                    let vector =
+                        std::mem::replace(&mut self.current[point.index()], (first + nth) as u32);
+                    replaced[nth] = (point, vector);
+                    changes.push(Change { vector, gone, come });
                 }
-                (vectors[used], replaced[used]) = (vector, (point, slot));
-                used += 1;
             }
         }
-        (self.sum, self.used) = (sum, used);
+        for (plane, weights) in self.planes.iter_mut().zip(&network.embeddings) {
+            plane.sums.truncate(ply + 1);
+            plane.apply(simd, weights, covered, &changes, first);
+        }
+        self.used += changes.len();
+    }
+
+    #[cold]
+    fn grow(&mut self, vectors: usize) {
+        self.replaced.resize(vectors, (Move::PASS, 0));
+        self.planes.iter_mut().for_each(|plane| plane.vectors.resize(vectors, [Block::ZERO; 2]));
+    }
+}
+
+impl Plane {
+    /// `words` are each point's, by direction and side.
+    fn new(weights: &Embedding, words: &[[[u16; 2]; 4]]) -> Self {
+        let add = |to: &mut Tile, tile: &Tile, least: i16| {
+            for (to, block) in to.iter_mut().zip(tile) {
+                to.0.iter_mut()
+                    .zip(block.0)
+                    .for_each(|(to, lane)| *to = to.wrapping_add(lane.max(least)));
+            }
+        };
+        let (mut vectors, mut sum) = (vec![weights.bias; words.len()], [Block::ZERO; 2]);
+        for (vector, words) in vectors.iter_mut().zip(words) {
+            for (rows, &word) in words.iter().flat_map(|words| weights.rows.iter().zip(words)) {
+                add(vector, &rows[usize::from(word)], i16::MIN);
+            }
+            add(&mut sum, vector, 0);
+        }
+        Self { vectors, sums: vec![sum] }
+    }
+
+    /// Writes the changed vectors from `first` on, and pushes the sum without the `covered` one.
+    #[inline(always)]
+    fn apply<S: Simd>(
+        &mut self,
+        simd: S,
+        weights: &Embedding,
+        covered: Option<usize>,
+        changes: &[Change],
+        first: usize,
+    ) {
+        let (old, new) = self.vectors.split_at_mut(first);
+        let (black, white) = (&weights.rows[0][..], &weights.rows[1][..]);
+        let mut sum = simd.load_tile(self.sums.last().expect("the first sum stays"));
+        if let Some(covered) = covered {
+            for (sum, block) in sum.iter_mut().zip(&old[covered]) {
+                *sum = simd.sub(*sum, simd.rectify(simd.load(block)));
+            }
+        }
+        for (Change { vector, gone, come }, new) in changes.iter().zip(new) {
+            let old = &old[*vector as usize];
+            let gone = [&black[usize::from(gone[0])], &white[usize::from(gone[1])]];
+            let come = [&black[usize::from(come[0])], &white[usize::from(come[1])]];
+            for at in 0..2 {
+                let was = simd.load(&old[at]);
+                let kept =
+                    simd.sub(simd.sub(was, simd.load(&gone[0][at])), simd.load(&gone[1][at]));
+                let is = simd.add(simd.add(kept, simd.load(&come[0][at])), simd.load(&come[1][at]));
+                sum[at] = simd.add(sum[at], simd.sub(simd.rectify(is), simd.rectify(was)));
+                new[at] = simd.store(is);
+            }
+        }
+        self.sums.push([simd.store(sum[0]), simd.store(sum[1])]);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use crate::net::Model;
-    use crate::{Position, Rule, Rules};
     use trilude_core::Game;
     use trilude_core::job::derive_seed;
+    use trilude_nn::Isa;
+
+    use super::*;
+    use crate::net::file::{EMBEDDED, FORMAT, Net, PLAYERS, STEPS_PER_UNIT};
+    use crate::{Position, Rule, Rules};
+
+    fn accumulator(net: &Net, isa: Isa, board: &Board) -> Accumulator {
+        Accumulator::new(Arc::new(Network { isa, ..Network::new(net, board.rules().rule) }), board)
+    }
+
+    fn ranked(accumulator: &mut Accumulator, board: &Board) -> Vec<(Move, i32)> {
+        let mut moves: Vec<_> = board.empties().into_iter().map(|at| (at, 0)).collect();
+        accumulator.rank(board, Danger::None, &mut moves);
+        moves
+    }
+
+    /// The built-in net with zeros after each half of every vector and after the hidden units.
+    fn widened() -> Net {
+        let (net, mut shape) = (Net::embedded(), FORMAT.read(EMBEDDED).unwrap().0);
+        let ([.., width, hidden], mut numbers) = (shape, Vec::new());
+        let pad = |numbers: &[f32], run: usize| -> Vec<f32> {
+            numbers.chunks(run).flat_map(|run| [run, &vec![0.0; run.len()]].concat()).collect()
+        };
+        for player in (0..PLAYERS).map(|index| net.player(index)) {
+            for vectors in [&player.outlines, &player.patterns, &player.bias] {
+                numbers.extend(pad(vectors, width / 2));
+            }
+            numbers.extend(pad(&pad(&player.hidden, hidden), width * hidden));
+            numbers.extend(pad(&[player.hidden_bias, player.value].concat(), hidden));
+            numbers.extend(pad(&[player.direct, player.policy].concat(), width / 2));
+            numbers.extend(pad(&pad(&player.steering, width / 2), 2 * width * hidden));
+            numbers.extend(player.nearness);
+        }
+        shape[3..].copy_from_slice(&[2 * width, 2 * hidden]);
+        let weights = numbers.iter().map(|number| (number * STEPS_PER_UNIT) as i16);
+        Net::from_bytes(&FORMAT.write(shape, weights)).unwrap()
+    }
 
     #[test]
-    fn following_moves_equals_starting_afresh_on_the_portable_path() {
-        let model = Model::embedded();
+    fn every_instruction_set_and_a_widened_net_follow_moves_as_if_starting_afresh() {
+        let (net, wide) = (Net::embedded(), widened());
         for rule in Rule::ALL {
-            let network = Arc::new(Network::new(&model, rule));
             let rules = Rules::new(rule, 11, 13).unwrap();
             let mut board = Board::new(&Position::start(&rules));
-            let mut accumulator = Accumulator::new(network.clone(), &board);
+            let mut portable = accumulator(&net, Isa::PORTABLE, &board);
+            let mut others: Vec<_> =
+                Isa::available().skip(1).map(|isa| accumulator(&net, isa, &board)).collect();
+            others.push(accumulator(&wide, Isa::best(), &board));
             for step in 0..150 {
                 let random = derive_seed(rule as u64, step) as usize;
                 let empties: Vec<_> = board.empties().into_iter().collect();
@@ -237,19 +310,13 @@ mod tests {
                     continue;
                 };
                 let fresh = Board::new(&position);
-                let expected = Accumulator::new(network.clone(), &fresh).evaluate_inline(&fresh);
-                assert_eq!(accumulator.evaluate(&board), expected, "{position:?}");
-
-                let mut ranked: Vec<_> = board.empties().into_iter().map(|at| (at, 0)).collect();
-                let mut portably = ranked.clone();
-                accumulator.rank(&board, Danger::None, &mut ranked);
-                accumulator.rank_inline(
-                    &board,
-                    Danger::None,
-                    &mut portably,
-                    kernel::rectified_product,
-                );
-                assert_eq!(ranked, portably);
+                let expected = Accumulator::new(portable.network.clone(), &fresh).evaluate(&fresh);
+                assert_eq!(portable.evaluate(&board), expected, "{position:?}");
+                let logits = ranked(&mut portable, &board);
+                for other in &mut others {
+                    assert_eq!(other.evaluate(&board), expected, "{position:?}");
+                    assert_eq!(ranked(other, &board), logits, "{position:?}");
+                }
             }
         }
     }

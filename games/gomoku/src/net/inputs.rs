@@ -2,7 +2,8 @@
 
 use trilude_core::Side;
 
-use super::{Danger, Vocabulary, offset};
+use super::geometry::{Danger, offset};
+use super::vocabulary::Vocabulary;
 use crate::Move;
 use crate::board::{Board, Direction, Threat};
 use crate::engine::tactics;

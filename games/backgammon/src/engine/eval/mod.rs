@@ -17,32 +17,50 @@ pub use turn::{Candidate, Turn};
 use self::inputs::{CONTACT_INPUTS, RACE_INPUTS, SCREEN_INPUTS};
 use crate::board::{BAR, Board, HOME, Men};
 use trilude_nn::file::{NetFormat, Size};
-use trilude_nn::{Net, OUTPUTS, Shape};
+use trilude_nn::simd::MAX_WIDTH;
+use trilude_nn::{GatedNet, OUTPUTS, Shape};
 
-const SHAPE: [usize; 12] = [CONTACT_INPUTS, 256, 64, 32, RACE_INPUTS, 64, 32, 16, SCREEN_INPUTS, 32, 16, 16];
-const FORMAT: NetFormat<12> = NetFormat {
+/// The shape is the inputs and the three hidden sizes of each of [`Role::ALL`]. The weights are
+/// those of one net after another, as [`Shape::layers`] lays them out.
+pub const FORMAT: NetFormat<12> = NetFormat {
     name: "backgammon net",
     magic: *b"TBGN",
     sizes: [
         Size::fixed("contact inputs", 355, CONTACT_INPUTS),
-        Size::fixed("contact gates", 256, 256),
-        Size::fixed("second-layer contact units", 64, 64),
-        Size::fixed("third-layer contact units", 32, 32),
+        gates("contact gates", 256),
+        units("second-layer contact units", 64),
+        units("third-layer contact units", 32),
         Size::fixed("race inputs", 331, RACE_INPUTS),
-        Size::fixed("race gates", 64, 64),
-        Size::fixed("second-layer race units", 32, 32),
-        Size::fixed("third-layer race units", 16, 16),
+        gates("race gates", 64),
+        units("second-layer race units", 32),
+        units("third-layer race units", 16),
         Size::fixed("screen inputs", 330, SCREEN_INPUTS),
-        Size::fixed("screen gates", 32, 32),
-        Size::fixed("second-layer screen units", 16, 16),
-        Size::fixed("third-layer screen units", 16, 16),
+        gates("screen gates", 32),
+        units("second-layer screen units", 16),
+        units("third-layer screen units", 16),
     ],
-    count: |_| Role::ALL.iter().map(|role| role.shape().weights()).sum(),
+    count: |sizes| shapes(sizes).iter().map(|shape| shape.weights()).sum(),
 };
+/// The sizes of the built-in nets.
+const SIZES: [usize; 12] =
+    [CONTACT_INPUTS, 256, 64, 32, RACE_INPUTS, 64, 32, 16, SCREEN_INPUTS, 32, 16, 16];
 
-type ContactNet = Net<256, 64, 32>;
-type RaceNet = Net<64, 32, 16>;
-type ScreenNet = Net<32, 16, 16>;
+const fn gates(name: &'static str, in_version_1: usize) -> Size {
+    Size::free(name, in_version_1, GatedNet::GATE_STEP, MAX_WIDTH / 2)
+}
+
+const fn units(name: &'static str, in_version_1: usize) -> Size {
+    Size::free(name, in_version_1, 1, 512)
+}
+
+/// The shape of each of [`Role::ALL`], from the sizes in a file.
+pub const fn shapes([a, b, c, d, e, f, g, h, i, j, k, l]: [usize; 12]) -> [Shape; 3] {
+    [
+        Shape { inputs: a, hidden: [b, c, d] },
+        Shape { inputs: e, hidden: [f, g, h] },
+        Shape { inputs: i, hidden: [j, k, l] },
+    ]
+}
 
 /// What a net is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,12 +74,9 @@ impl Role {
     /// In the order of their weights in a file.
     pub const ALL: [Self; 3] = [Self::Contact, Self::Race, Self::Screen];
 
+    /// The shape of the built-in net.
     pub const fn shape(self) -> Shape {
-        match self {
-            Self::Contact => ContactNet::shape(CONTACT_INPUTS),
-            Self::Race => RaceNet::shape(RACE_INPUTS),
-            Self::Screen => ScreenNet::shape(SCREEN_INPUTS),
-        }
+        shapes(SIZES)[self as usize]
     }
 
     /// What this net is shown of a board whose mover is on roll.
@@ -86,39 +101,47 @@ impl Role {
 /// The three nets.
 #[derive(Clone)]
 pub struct Nets {
-    contact: ContactNet,
-    race: RaceNet,
-    screen: ScreenNet,
+    contact: GatedNet,
+    race: GatedNet,
+    screen: GatedNet,
 }
 
 impl Nets {
     /// The nets that are part of the program.
     pub fn embedded() -> &'static Self {
         static NETS: Lazy<Nets> = Lazy::new(|| {
-            let weights = Nets::decode(include_bytes!("../../../assets/backgammon.net")).ok();
-            weights.and_then(|weights| Nets::new(&weights)).expect("the embedded nets fit")
+            Nets::from_bytes(include_bytes!("../../../assets/backgammon.net"))
+                .expect("the embedded nets fit")
         });
         &NETS
     }
 
-    /// The file that holds these weights.
+    /// Nets of any shape that can be run.
+    pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
+        let (sizes, weights) = FORMAT.read(file)?;
+        Ok(Self::shaped(shapes(sizes), &weights).expect("the weights are counted"))
+    }
+
+    /// The file that holds these weights, of nets of the built-in shapes.
     pub fn encode(weights: &[i16]) -> Vec<u8> {
-        FORMAT.write(SHAPE, weights.iter().copied())
+        FORMAT.write(SIZES, weights.iter().copied())
     }
 
-    /// The weights in a file.
+    /// The weights in a file of nets of the built-in shapes.
     pub fn decode(file: &[u8]) -> Result<Vec<i16>, String> {
-        FORMAT.read_shaped(SHAPE, file)
+        FORMAT.read_shaped(SIZES, file)
     }
 
-    /// `None` unless the weights are those of [`Role::ALL`], one net after another.
-    pub fn new(mut weights: &[i16]) -> Option<Self> {
-        let [contact, race] =
-            [Role::Contact, Role::Race].map(|role| weights.split_off(..role.shape().weights()));
+    /// `None` unless the weights are those of nets of the built-in shapes, one after another.
+    pub fn new(weights: &[i16]) -> Option<Self> {
+        Self::shaped(shapes(SIZES), weights)
+    }
+
+    fn shaped([contact, race, screen]: [Shape; 3], mut weights: &[i16]) -> Option<Self> {
         Some(Self {
-            contact: Net::new(CONTACT_INPUTS, contact?)?,
-            race: Net::new(RACE_INPUTS, race?)?,
-            screen: Net::new(SCREEN_INPUTS, weights)?,
+            contact: GatedNet::new(contact, weights.split_off(..contact.weights())?)?,
+            race: GatedNet::new(race, weights.split_off(..race.weights())?)?,
+            screen: GatedNet::new(screen, weights)?,
         })
     }
 

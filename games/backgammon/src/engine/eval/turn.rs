@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::inputs::{self, Inputs};
 use super::{Chances, Nets, Role, read};
 use crate::board::{BAR, Board, Dice, HOME, Play};
-use trilude_nn::{Net, Sums};
+use trilude_nn::{Block, Blocks, GatedNet};
 
 /// The most plays that pass the screen.
 const SHORTLIST: usize = 4;
@@ -33,20 +33,17 @@ pub struct Candidate {
     pub chances: Chances,
 }
 
-/// The first-layer sums of a board, as the opponent will see it.
-#[expect(clippy::large_enum_variant, reason = "it lives on the stack, and is never moved")]
-enum Base {
-    Contact { contact: Sums<256>, screen: Sums<32> },
-    Race(Sums<64>),
-}
-
 /// A board whose mover is about to play, prepared for evaluating the plays of any throw.
 pub struct Turn<'a> {
     nets: &'a Nets,
     board: Board,
     /// The men again, in a form that is quicker to count and move.
     stacks: [[u8; 26]; 2],
-    base: Base,
+    has_contact: bool,
+    /// The first-layer sums of the board as the opponent will see it, in the contact or race net.
+    sums: Blocks,
+    /// The same in the screen, where there is contact.
+    screen_sums: Blocks,
     evaluations: u32,
 }
 
@@ -54,14 +51,16 @@ impl<'a> Turn<'a> {
     #[inline]
     pub fn new(nets: &'a Nets, board: Board) -> Self {
         let men = Role::Screen.inputs(board.flip());
-        let base = if board.has_contact() {
-            let contact = nets.contact.add(nets.contact.bias(), &men);
-            Base::Contact { contact, screen: nets.screen.add(nets.screen.bias(), &men) }
-        } else {
-            Base::Race(nets.race.add(nets.race.bias(), &men))
-        };
         let stacks = [board.mover().counts(), board.opponent().counts()];
-        Self { nets, board, stacks, base, evaluations: 0 }
+        let (has_contact, sums, screen_sums) = (board.has_contact(), Blocks::new(), Blocks::new());
+        let mut turn = Self { nets, board, stacks, has_contact, sums, screen_sums, evaluations: 0 };
+        if has_contact {
+            nets.contact.accumulate(&men, &mut turn.sums);
+            nets.screen.accumulate(&men, &mut turn.screen_sums);
+        } else {
+            nets.race.accumulate(&men, &mut turn.sums);
+        }
+        turn
     }
 
     /// How many boards have been evaluated, by any net, since this was last asked.
@@ -73,27 +72,18 @@ impl<'a> Turn<'a> {
     #[inline]
     pub fn evaluate(&mut self, play: Play, after: Board) -> Candidate {
         self.evaluations += 1;
-        let chances = match &self.base {
-            Base::Contact { contact, .. } if after.has_contact() => {
-                self.run(Role::Contact, &self.nets.contact, contact, play, after)
-            }
-            Base::Race(race) if after.result().is_none() => {
-                self.run(Role::Race, &self.nets.race, race, play, after)
-            }
-            _ => self.nets.evaluate(after.flip()).flip(),
+        let chances = if self.has_contact && after.has_contact() {
+            self.run(Role::Contact, &self.nets.contact, &self.sums, play, after)
+        } else if !self.has_contact && after.result().is_none() {
+            self.run(Role::Race, &self.nets.race, &self.sums, play, after)
+        } else {
+            self.nets.evaluate(after.flip()).flip()
         };
         Candidate { play, after, chances }
     }
 
     #[inline(always)]
-    fn run<const G: usize, const A: usize, const B: usize>(
-        &self,
-        role: Role,
-        net: &Net<G, A, B>,
-        base: &Sums<G>,
-        play: Play,
-        after: Board,
-    ) -> Chances {
+    fn run(&self, role: Role, net: &GatedNet, base: &[Block], play: Play, after: Board) -> Chances {
         let mut inputs = Inputs::new();
         inputs::push_play(self.stacks, play, &mut inputs);
         role.push_features(after.flip(), &mut inputs);
@@ -130,14 +120,14 @@ impl<'a> Turn<'a> {
             return self.for_each_play(dice, visit);
         }
         let mut shortlist = Shortlist { entries: ArrayVec::new(), floor: f32::MIN };
-        self.board.for_each_play(dice, |play, after| match &self.base {
-            Base::Contact { screen, .. } if after.has_contact() => {
+        self.board.for_each_play(dice, |play, after| {
+            if self.has_contact && after.has_contact() {
                 self.evaluations += 1;
-                let chances = self.run(Role::Screen, &self.nets.screen, screen, play, after);
+                let chances =
+                    self.run(Role::Screen, &self.nets.screen, &self.screen_sums, play, after);
                 shortlist.offer(worth(chances), Candidate { play, after, chances });
-            }
-            // The race net is quick enough to be its own screen.
-            _ => {
+            } else {
+                // The race net is quick enough to be its own screen.
                 let candidate = self.evaluate(play, after);
                 shortlist.offer(worth(candidate.chances), candidate);
             }

@@ -3,8 +3,6 @@
 mod quiescence;
 mod selectivity;
 
-use std::sync::Arc;
-
 use arrayvec::ArrayVec;
 
 use super::oracles::Prober;
@@ -12,8 +10,7 @@ use super::ordering::{self, Context, History};
 use super::params::Params;
 use super::score::{self, INFINITE, MAX_PLY, WIN};
 use crate::board::Board;
-use crate::eval::Evaluator;
-use crate::eval::net::Net;
+use crate::eval::{Evaluator, Network};
 use crate::movegen::{MAX_MOVES, MoveList};
 use crate::position::QUIET_PLY_LIMIT;
 use crate::{Move, Position};
@@ -38,7 +35,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn new(net: Arc<Net>) -> Self {
+    pub fn new(net: Network) -> Self {
         let lines = vec![ArrayVec::new(); MAX_PLY + 1];
         Self { history: bytemuck::zeroed_box(), evaluator: Evaluator::new(net), lines }
     }
