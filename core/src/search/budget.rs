@@ -1,9 +1,12 @@
 //! Turns limits into deadlines, and tells a search's threads when to end.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::{Limits, Signals};
+use web_time::Instant;
+
+use super::request::Limits;
+use super::signals::Signals;
 
 /// A troubled move may take this many times its even share of the clock.
 const HARD_SHARES: u32 = 4;
@@ -57,6 +60,15 @@ impl<'a> Budget<'a> {
     /// The nodes that all threads have reported.
     pub fn nodes(&self) -> u64 {
         self.nodes.load(Relaxed)
+    }
+
+    /// Whether its limits allow this many nodes and this much time. `None` if they do, but also set
+    /// a depth, which may come much sooner.
+    pub fn allows(&self, nodes: u64, time: Duration) -> Option<bool> {
+        let Limits { depth, nodes: most_nodes, .. } = self.limits;
+        let allows = most_nodes.is_none_or(|most| most >= nodes)
+            && self.hard.is_none_or(|most| most >= time);
+        (depth.is_none() || !allows).then_some(allows)
     }
 
     /// Ends the search in every thread.

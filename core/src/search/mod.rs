@@ -15,3 +15,5 @@ pub use params::{Param, Tunable};
 pub use request::{Clock, Limits, Request};
 pub use signals::Signals;
 pub use threads::{STACK_BYTES, run_threads};
+/// The clock: that of `std`, except in a web page, where that one panics.
+pub use web_time::Instant;

@@ -1,6 +1,8 @@
 //! What a search is asked to do.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// The game clock of the side to move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

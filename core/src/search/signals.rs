@@ -1,9 +1,9 @@
 //! How other threads steer a running search.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Instant;
 
 use once_cell::sync::OnceCell;
+use web_time::Instant;
 
 /// Steers one search from other threads. Use a new one for each search.
 #[derive(Debug, Default)]

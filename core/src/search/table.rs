@@ -4,7 +4,9 @@
 //! tore between them fails that check and reads as a miss.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
+use super::budget::Budget;
 use crate::Error;
 
 /// Four slots fill one cache line.
@@ -22,6 +24,10 @@ const WIPE_MIB: usize = 128;
 const SAMPLE_WORDS: usize = 8192;
 /// With two entries to a page, nearly every page is in memory.
 const BUSY_WORDS: usize = 64;
+/// A search of this many nodes for each MiB would touch most small pages anyway,
+const NODES_PER_MIB: u64 = 256;
+/// and this is many times what the system takes to map a MiB of huge ones.
+const TIME_PER_MIB: Duration = Duration::from_millis(1);
 
 /// How a stored score relates to the true one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -86,6 +92,7 @@ pub struct Table {
     buckets: usize,
     age: u8,
     used: bool,
+    has_huge_pages: bool,
 }
 
 impl Table {
@@ -95,7 +102,7 @@ impl Table {
         let words: Box<[AtomicU64]> = bytemuck::try_zeroed_slice_box((buckets + 1) * BUCKET_WORDS)
             .map_err(|()| Error::setting(&mib.to_string(), "there are not that many MiB free"))?;
         let offset = words.as_ptr().addr().wrapping_neg() % BUCKET_BYTES / 8;
-        Ok(Self { words, offset, buckets, age: 0, used: false })
+        Ok(Self { words, offset, buckets, age: 0, used: false, has_huge_pages: false })
     }
 
     /// Empties the table. A large or little-used one gives its pages back, which is quick. Any
@@ -104,9 +111,9 @@ impl Table {
         if !std::mem::take(&mut self.used) {
             return;
         }
-        let mib = (self.buckets * BUCKET_BYTES) >> 20;
+        let mib = self.mib();
         let written = self.words.iter().take(SAMPLE_WORDS).filter(|word| word.load(Relaxed) != 0);
-        if (mib > WIPE_MIB || written.count() < BUSY_WORDS)
+        if (mib > WIPE_MIB || !self.has_huge_pages && written.count() < BUSY_WORDS)
             && let Ok(empty) = Self::new(mib)
         {
             *self = empty;
@@ -116,9 +123,22 @@ impl Table {
     }
 
     /// Call before each search: it makes the older entries the first to be evicted.
-    pub fn new_search(&mut self) {
+    ///
+    /// With huge pages the first few probes map the whole table, so they are asked for only when a
+    /// search is long enough to bear that.
+    pub fn new_search(&mut self, budget: &Budget) {
         self.age = (self.age + 1) % AGES;
         self.used = true;
+        let mib = self.mib();
+        let is_long = budget.allows(NODES_PER_MIB * mib as u64, TIME_PER_MIB * mib as u32);
+        if !self.has_huge_pages && is_long.unwrap_or(mib <= WIPE_MIB) {
+            ask_for_huge_pages(&self.words);
+            self.has_huge_pages = true;
+        }
+    }
+
+    fn mib(&self) -> usize {
+        (self.buckets * BUCKET_BYTES) >> 20
     }
 
     #[inline]
@@ -180,10 +200,24 @@ impl Table {
     }
 }
 
+/// Only Linux gives them to any program that asks. A refusal costs nothing but speed.
+fn ask_for_huge_pages(_words: &[AtomicU64]) {
+    #[cfg(target_os = "linux")]
+    {
+        const PAGE_WORDS: usize = (2 << 20) / 8;
+        let skipped = _words.as_ptr().align_offset(8 * PAGE_WORDS).min(_words.len());
+        let pages = _words[skipped..].as_chunks::<PAGE_WORDS>().0;
+        let start = pages.as_ptr().cast_mut().cast();
+        // SAFETY: the range lies within the table's memory, and this advice changes no contents.
+        unsafe { libc::madvise(start, size_of_val(pages), libc::MADV_HUGEPAGE) };
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::job::derive_seed;
+    use crate::{Limits, Signals};
 
     fn entry_for(key: u64) -> Entry {
         let (score, eval) = (key as i16, (key >> 16) as i16);
@@ -195,7 +229,7 @@ mod tests {
         let mut table = Table::new(1).unwrap();
         for count in [1, 5000, 1] {
             let keys = || (0..count).map(|index| derive_seed(1, index));
-            table.new_search();
+            table.new_search(&Budget::new(&Limits::nodes(count), &Signals::default(), 1));
             for key in keys() {
                 table.store(key, entry_for(key));
                 assert_eq!(table.probe(key), Some(entry_for(key)));
@@ -204,6 +238,20 @@ mod tests {
             table.clear();
             assert!(keys().all(|key| table.probe(key).is_none()));
         }
+    }
+
+    #[test]
+    fn only_a_search_that_can_bear_the_cost_asks_for_huge_pages() {
+        let asks = |mib, limits| {
+            let mut table = Table::new(mib).unwrap();
+            table.new_search(&Budget::new(&limits, &Signals::default(), 1));
+            table.has_huge_pages
+        };
+        let tenth = Limits::move_time(Duration::from_millis(100));
+        for limits in [tenth, Limits::nodes(10_000), Limits::depth(5)] {
+            assert!(asks(32, limits) && !asks(256, limits), "{limits:?}");
+        }
+        assert!(asks(256, Limits::default()));
     }
 
     #[test]

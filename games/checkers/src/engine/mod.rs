@@ -110,7 +110,7 @@ impl Engine {
 
     fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Analysis<Move>)) -> Analysis<Move> {
         let Task { position, moves, request, budget, .. } = task;
-        self.table.new_search();
+        self.table.new_search(budget);
         let (handicap, timed) = (self.handicap, request.limits.is_timed());
         let mut prober = self.oracles.prober(position, timed);
         if handicap.is_some() {

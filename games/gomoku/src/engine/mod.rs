@@ -11,7 +11,6 @@ pub mod tactics;
 mod tuning;
 
 use std::sync::Arc;
-use std::time::Instant;
 
 pub use score::win_rate;
 
@@ -25,7 +24,7 @@ use proving::ProverCache;
 use root::Root;
 use search::Searcher;
 use trilude_core::search::table::Table;
-use trilude_core::search::{Budget, NodeCounter, Param, Tunable, run_threads};
+use trilude_core::search::{Budget, Instant, NodeCounter, Param, Tunable, run_threads};
 use trilude_core::with;
 use trilude_core::{
     Analysis, Error, Game, Limits, OptionSpec, OptionValue, Progress, Request, Signals,
@@ -97,7 +96,7 @@ impl SearchState {
                 None => Network::new(&Net::embedded(), rule),
             })
         });
-        self.table.new_search();
+        self.table.new_search(budget);
         let searcher = |history: &'a mut History| {
             history.fade();
             let board = Board::new(position);

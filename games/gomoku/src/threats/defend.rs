@@ -1,10 +1,8 @@
 //! Which moves survive the opponent's threat.
 
-use std::time::Instant;
-
 use super::{Kind, Prover, Verdict};
 use crate::{Move, Position};
-use trilude_core::search::Budget;
+use trilude_core::search::{Budget, Instant};
 use trilude_core::with;
 use trilude_core::{Game, Limits, Signals};
 
