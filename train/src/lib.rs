@@ -1,26 +1,29 @@
-//! What the trainers share.
+//! Trilude's trainer: one learner, one self-play loop, one duel and one tuner, to which each game
+//! adds its model and its samples. No result depends on the number of threads, or on whether the
+//! job was killed and resumed. docs/training.md is the manual.
+//!
+//! This crate is internal and may change in any release; its programs keep their flags.
 
-use trilude_core::stats::Pairs;
+pub mod backgammon;
+pub mod checkers;
+mod checkpoint;
+pub mod duel;
+mod files;
+mod generations;
+pub mod gomoku;
+mod learn;
+pub mod pool;
+mod progress;
+pub mod race_formula;
+mod selfplay;
+pub mod tune;
 
-/// Sums up a duel from the challenger's results in each pair of games, each 0, 0.5 or 1. The
-/// margin is the 95% interval, with a pair as one observation.
-pub fn duel_summary(pairs: &[[f32; 2]]) -> String {
-    let count = |result| pairs.as_flattened().iter().filter(|&&game| game == result).count();
-    let mut margins = Pairs::default();
-    for [first, second] in pairs {
-        margins.add((2.0 * (first + second - 1.0)) as i64, 1);
-    }
-    let (wins, draws, losses) = (count(1.0), count(0.5), count(0.0));
-    format!("+{wins} ={draws} -{losses}: {} Elo", margins.elo().format(1))
-}
+pub use learn::fit::non_negative;
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+/// The generator behind everything random.
+type Random = rand_xoshiro::Xoshiro256PlusPlus;
 
-    #[test]
-    fn three_points_in_four_are_191_elo() {
-        let pairs = [[1.0, 1.0], [0.5, 0.5], [1.0, 1.0], [1.0, 0.0]].repeat(25);
-        assert_eq!(duel_summary(&pairs), "+125 =50 -25: +190.8 +/- 45.9 Elo");
-    }
+/// The generator for one unit of work, whichever thread or shard runs it.
+fn random(seed: u64, unit: u64) -> Random {
+    rand::SeedableRng::seed_from_u64(trilude_core::job::derive_seed(seed, unit))
 }

@@ -1,0 +1,160 @@
+//! The three nets in training.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use rand::Rng;
+use trilude_backgammon::engine::eval::{Nets, Role};
+use trilude_nn::{WEIGHT_SCALES, vectorised};
+
+use super::gradient::{Backpropagation, GAINS};
+use super::memory::Batch;
+use crate::checkpoint::Archive;
+use crate::files;
+use crate::learn::gradient::{Gradient, Total};
+use crate::learn::soap::{self, Layer};
+use crate::learn::{self, Losses};
+
+/// Below this size a quantised weight is multiplied by an input of 1 without loss.
+const WEIGHT_LIMIT: f32 = 7.9;
+/// Stands in for the fan-in of the first layer when its weights are drawn.
+const FIRST_FAN_IN: usize = 200;
+/// Steps between changes of the nets that teach the screen.
+const TEACH_STEPS: u64 = 32;
+
+pub struct Model {
+    /// By [`Role`].
+    nets: [[Layer; 4]; 3],
+    size: usize,
+    pub steps: u64,
+    /// The nets as they were a few steps ago, and their file.
+    teacher: (Nets, Vec<u8>),
+}
+
+impl Model {
+    /// Starts from the nets in a file, or from random weights.
+    pub fn new(path: Option<&Path>, seed: u64) -> Result<Self> {
+        path.map_or_else(|| Self::decode(&untrained(seed)), |path| files::read(path, Self::decode))
+    }
+
+    fn decode(file: &[u8]) -> Result<Self> {
+        let (teacher, weights) = decode_nets(file)?;
+        let (mut weights, mut size) = (weights.into_iter(), 0);
+        let nets = Role::ALL.map(|role| {
+            std::array::from_fn(|nth| {
+                let (rows, columns) = role.shape().layers()[nth];
+                let weights = weights.by_ref().take(rows * columns);
+                let weights: Vec<_> =
+                    weights.map(|whole| f32::from(whole) / WEIGHT_SCALES[nth]).collect();
+                Layer::new(&weights, columns, nth == 0, &mut size)
+            })
+        });
+        Ok(Self { nets, size, steps: 0, teacher: (teacher, file.to_vec()) })
+    }
+
+    /// The averaged weights, as the engine runs them.
+    pub fn quantised(&self) -> Nets {
+        decode_nets(&learn::Model::encode(self)).expect("the model has the nets' shapes").0
+    }
+}
+
+impl learn::Model for Model {
+    type Batch<'a> = Batch<'a>;
+    type Scratch = [Backpropagation; 3];
+
+    fn size(&self) -> usize {
+        self.size
+    }
+
+    fn scratch(&self) -> Self::Scratch {
+        Role::ALL.map(|role| Backpropagation::new(role, role.shape().layers()))
+    }
+
+    fn chunks(batch: &Batch) -> usize {
+        batch.chunks()
+    }
+
+    fn gradient(
+        &self,
+        batch: &Batch,
+        chunks: &mut dyn Iterator<Item = usize>,
+        scratch: &mut Self::Scratch,
+        gradient: &mut Gradient,
+    ) -> Losses {
+        let layers = batch.roles.iter().flat_map(|&role| &self.nets[role as usize]);
+        for block in layers.flat_map(|layer| &layer.blocks) {
+            gradient[block.start..][..block.weights.numbers.len()].fill(0);
+        }
+        let mut losses = Losses::default();
+        for (role, samples) in chunks.filter_map(|chunk| batch.draw(chunk, &self.teacher.0)) {
+            let (pass, layers) = (&mut scratch[role as usize], &self.nets[role as usize]);
+            vectorised(
+                #[inline(always)]
+                || pass.add(layers, &samples, gradient, &mut losses),
+            );
+        }
+        losses
+    }
+
+    fn update(&mut self, batch: &Batch, gradient: &Total, rate: f32) {
+        let nets = self.nets.iter_mut().zip(Role::ALL).filter(|net| batch.roles.contains(&net.1));
+        let scales = GAINS.map(|gain| 1.0 / (gain * batch.size as f32));
+        let mut layers: Vec<_> =
+            nets.flat_map(|(layers, _)| layers.iter_mut().zip(scales)).collect();
+        soap::step(&mut layers, gradient, rate, WEIGHT_LIMIT);
+        self.steps += 1;
+        if self.steps.is_multiple_of(TEACH_STEPS) {
+            let file = self.encode();
+            self.teacher = (decode_nets(&file).expect("the model has the nets' shapes").0, file);
+        }
+    }
+
+    fn describe(losses: Losses) -> String {
+        let [contact, race] = losses.means().map(f64::sqrt);
+        format!("contact {contact:.5}, race {race:.5}")
+    }
+
+    fn archive(&mut self, archive: &mut Archive) -> Result<()> {
+        archive.bytes(&mut self.teacher.1)?;
+        if let Archive::Loading(_) = archive {
+            *self = Self::decode(&self.teacher.1)?;
+        }
+        archive.count(&mut self.steps)?;
+        self.nets.iter_mut().flatten().try_for_each(|layer| layer.archive(archive))
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        let mut weights = Vec::with_capacity(self.size);
+        for (layer, scale) in self.nets.iter().flat_map(|layers| layers.iter().zip(WEIGHT_SCALES)) {
+            for row in layer.average() {
+                vectorised(
+                    #[inline(always)]
+                    || {
+                        weights
+                            .extend(row.iter().map(|real| (real * scale).round_ties_even() as i16))
+                    },
+                );
+            }
+        }
+        Nets::encode(&weights)
+    }
+}
+
+/// The file of nets with random weights.
+fn untrained(seed: u64) -> Vec<u8> {
+    let (mut random, mut weights) = (crate::random(!seed, u64::MAX), Vec::new());
+    for layers in Role::ALL.map(|role| role.shape().layers()) {
+        for (nth, (rows, columns)) in layers.into_iter().enumerate() {
+            let fan_in = if nth == 0 { FIRST_FAN_IN } else { rows - 1 };
+            let most = (2.0 * WEIGHT_SCALES[nth] / (fan_in as f32).sqrt()) as i16;
+            weights.extend((0..rows * columns).map(|_| random.random_range(-most..=most)));
+        }
+    }
+    Nets::encode(&weights)
+}
+
+/// The nets in a file, and their weights.
+pub fn decode_nets(file: &[u8]) -> Result<(Nets, Vec<i16>)> {
+    let weights = Nets::decode(file).map_err(anyhow::Error::msg)?;
+    Ok((Nets::new(&weights).context("its nets have other shapes")?, weights))
+}

@@ -1,0 +1,97 @@
+//! Games of the nets against themselves, and the targets drawn from them.
+//!
+//! At each turn all 21 throws are played, and their mean is a target free of that turn's luck.
+//! To it is added a share, `lambda`, of how wrong the nets turned out to be about the position
+//! that the game really reached. With a share of 1 that is a rollout with variance reduction.
+
+use anyhow::Result;
+use rand::Rng;
+use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::engine::eval::{Candidate, Chances, Nets, Turn};
+
+use super::samples::{self, Sample};
+use super::starts;
+use crate::{Random, selfplay};
+
+/// Untrained nets can hit each other for ever.
+const MOST_TURNS: usize = 300;
+/// Games begin alike, so up to this many first turns are played without being labelled.
+const MOST_SKIPPED: usize = 8;
+/// Races are easy to learn, so only this share of them is played out.
+const RACES_PLAYED: f64 = 0.15;
+/// The share of turns on which a play is chosen with noise, so that near misses are learned too.
+const EXPLORED: f64 = 0.15;
+const EXPLORATION_NOISE: f32 = 0.2;
+
+#[derive(Clone, Copy)]
+pub struct Player<'a> {
+    pub nets: &'a Nets,
+    pub lambda: f32,
+    pub races_only: bool,
+}
+
+impl selfplay::Player for Player<'_> {
+    type Record = Vec<Sample>;
+
+    fn play(&mut self, _: u64, random: &mut Random) -> Result<Vec<Sample>> {
+        Ok(play_game(*self, random))
+    }
+
+    fn encode(games: &[Vec<Sample>]) -> Vec<u8> {
+        samples::encode(games.len() as u64, games.iter().flatten())
+    }
+}
+
+struct Record {
+    board: Board,
+    /// The mean, over all throws, of the chances after the best play.
+    mean: Chances,
+    /// The nets' opinion of the play that was made.
+    played: Chances,
+}
+
+/// Plays a game, and labels its positions.
+fn play_game(Player { nets, lambda, races_only }: Player, random: &mut Random) -> Vec<Sample> {
+    let mut board = if races_only { starts::race(random) } else { starts::choose(random) };
+    let skipped = if board.has_contact() { random.random_range(0..=MOST_SKIPPED) } else { 0 };
+    let plays_race = !board.has_contact() || random.random_bool(RACES_PLAYED);
+    let mut records = Vec::new();
+    for number in 0..MOST_TURNS {
+        if board.result().is_some() || !(plays_race || board.has_contact()) {
+            break;
+        }
+        let mut turn = Turn::new(nets, board);
+        let thrown = Dice::from_random(random.random());
+        let best = turn.best(thrown, Chances::equity);
+        let explores = random.random_bool(EXPLORED);
+        let chosen = if explores { explore(&mut turn, board, thrown, random) } else { best };
+        if number >= skipped {
+            let mean = Dice::ALL.into_iter().fold(Chances::default(), |sum, dice| {
+                let best = if dice == thrown { best } else { turn.best(dice, Chances::equity) };
+                sum + best.chances * (f32::from(dice.ways()) / 36.0)
+            });
+            records.push(Record { board, mean, played: chosen.chances });
+        }
+        board = chosen.after.flip();
+    }
+    label(&records, lambda)
+}
+
+fn explore(turn: &mut Turn, board: Board, dice: Dice, random: &mut impl Rng) -> Candidate {
+    let rated = board.plays(dice).into_iter().map(|(play, after)| {
+        let candidate = turn.evaluate(play, after);
+        (candidate.chances.equity() + EXPLORATION_NOISE * random.random::<f32>(), candidate)
+    });
+    rated.max_by(|a, b| a.0.total_cmp(&b.0)).expect("every throw has a play").1
+}
+
+fn label(records: &[Record], lambda: f32) -> Vec<Sample> {
+    let mut next: Option<Chances> = None;
+    let samples = records.iter().rev().map(|record| {
+        let surprise = next.map(|next| next.flip() - record.played);
+        let target = record.mean + surprise.unwrap_or_default() * lambda;
+        next = Some(target);
+        Sample { board: record.board, target: target.clamped() }
+    });
+    samples.collect()
+}

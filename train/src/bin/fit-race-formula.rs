@@ -1,0 +1,5 @@
+//! Fits the table formula for bear-offs. See docs/races.md.
+
+fn main() -> anyhow::Result<()> {
+    trilude_train::race_formula::main()
+}

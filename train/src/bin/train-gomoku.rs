@@ -1,0 +1,5 @@
+//! Trains the gomoku net. See docs/training.md.
+
+fn main() -> anyhow::Result<()> {
+    trilude_train::gomoku::main()
+}

@@ -1,0 +1,58 @@
+//! What the programs of d568cb7 stored opens whole, and their runs go on. The expected figures are
+//! those that it prints.
+
+use crate::{BACKGAMMON, CHECKERS, Folder, GOMOKU, after};
+
+#[test]
+fn checkers_samples_open_and_a_run_goes_on() {
+    let folder = Folder::new(CHECKERS).with("checkers.net", "run/001.net");
+    let folder = folder
+        .with("checkers.samples", "run/001.samples")
+        .with("checkers.samples", "run/002.samples");
+    let report = folder.run("fit out run/001.samples --net run/001.net --rate 0 --epochs 1");
+    for (label, error) in [("trained error ", 0.10227), ("held out error ", 0.01099)] {
+        assert!((after(&report, label) - error).abs() < 2e-5, "{report}");
+    }
+    let report = folder.run("run run --generations 3 --games 2 --nodes 20");
+    assert!(report.starts_with("generation 2\nepoch 1"), "{report}");
+    assert_eq!(
+        folder.names("run").join(" "),
+        "001.net 001.samples 002.net 002.samples 003.net 003.samples"
+    );
+}
+
+#[test]
+fn a_checkers_tuning_opens_and_a_duel_takes_what_it_prints() {
+    let folder = Folder::new(CHECKERS).with("checkers.tuning", "state").with("checkers.net", "net");
+    let set = folder.run("tune state --pairs 4");
+    assert!(set.contains("reduction_history=220,") && set.contains("history_bonus=168,"), "{set}");
+    let (set, terms) = (set.trim(), "--net net --base-net net --pairs 2 --nodes 100");
+    assert!(
+        folder.run(&format!("duel --set {set} --base-set {set} {terms}")).contains(": +0.0 +/-")
+    );
+}
+
+#[test]
+fn gomoku_games_open_and_are_not_played_again() {
+    let name = "games/0-000000.games";
+    let folder =
+        Folder::new(GOMOKU).with("gomoku-games/0-000000.games", name).with("gomoku.net", "net");
+    let stored = folder.read(name);
+    folder.run("play games --games 100 --nodes 1");
+    assert!(folder.read(name) == stored);
+    let report = folder.run("fit games --out out --net net --rate 0 --epochs 1");
+    assert!(report.ends_with("held out value 0.0603, policy 1.498\n"), "{report}");
+}
+
+#[test]
+fn backgammon_samples_open_and_a_run_goes_on() {
+    let folder = Folder::new(BACKGAMMON).with("backgammon.net", "run/backgammon.net");
+    let folder = folder.with("backgammon.samples", "run/memory.samples");
+    let report = folder.run("check run/memory.samples run/backgammon.net");
+    assert_eq!(report, "run/backgammon.net: contact 0.08959, race 0.00000\n");
+    let [nets, memory] = ["run/backgammon.net", "run/memory.samples"].map(|name| folder.read(name));
+    assert!(folder.run("train run --games 3 --reuse 0").starts_with("3 games"));
+    // After the header and the count of games, the stored positions are still the oldest.
+    assert!(folder.read("run/memory.samples")[20..].starts_with(&memory[20..]));
+    assert!(folder.read("run/backgammon.net").ends_with(&nets[12..]));
+}

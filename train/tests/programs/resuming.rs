@@ -1,0 +1,87 @@
+//! A run that is killed and resumed, on other numbers of threads, ends as one that is not.
+
+use crate::{BACKGAMMON, CHECKERS, Folder, GOMOKU, after};
+
+/// Runs `words` in the folders `whole` and `cut`, killing the second run at its first checkpoint.
+fn run_both_ways(folder: &Folder, words: &str, results: &[&str]) -> String {
+    let words = |name, threads| format!("{} --threads {threads}", words.replace("DIR", name));
+    let report = folder.run(&words("whole", 1));
+    folder.kill(&(words("cut", 2) + " --save-every 0"), "cut", |name| name.ends_with("checkpoint"));
+    assert!(!folder.names("cut").iter().any(|name| name == results[0]), "it was killed too late");
+    assert!(folder.run(&words("cut", 3)).contains("resuming"));
+    assert_eq!(folder.names("cut"), folder.names("whole"));
+    for name in results {
+        let [cut, whole] = ["cut", "whole"].map(|run| folder.read(&format!("{run}/{name}")));
+        assert!(cut == whole, "{name} differs");
+    }
+    report
+}
+
+#[test]
+fn checkers_generations() {
+    let words = "run DIR --generations 2 --games 20 --nodes 30 --batch 64 --epochs 6 --rate 0.02";
+    let report = run_both_ways(&Folder::new(CHECKERS), words, &["002.net", "002.samples"]);
+    let first = report.lines().find(|line| line.starts_with("epoch 1")).unwrap();
+    assert!(after(&report, "trained error ") < after(first, "trained error "), "{report}");
+}
+
+#[test]
+fn a_checkers_fit_that_overwrites_its_start() {
+    let folder = Folder::new(CHECKERS).with("checkers.samples", "samples");
+    let folder = folder.with("checkers.net", "cut").with("checkers.net", "whole");
+    let words = |net| format!("fit {net} samples --net {net} --epochs 30");
+    folder.run(&words("whole"));
+    let start = folder.read("cut");
+    folder.kill(&words("cut"), "", |_| folder.read("cut") != start);
+    assert!(folder.run(&words("cut")).contains("resuming"));
+    assert!(folder.read("cut") == folder.read("whole"));
+}
+
+#[test]
+fn gomoku_generations() {
+    let folder = Folder::new(GOMOKU).with("gomoku.net", "net");
+    let words = "run DIR --generations 1 --games 100 --nodes 1 --epochs 1 --net net";
+    run_both_ways(&folder, words, &["001.net"]);
+}
+
+#[test]
+fn backgammon_rounds() {
+    let words = "train DIR --games 200 --reuse 1";
+    let results = ["memory.samples", "backgammon.net", "checkpoint"];
+    run_both_ways(&Folder::new(BACKGAMMON), words, &results);
+}
+
+#[test]
+fn a_backgammon_fit_of_all_three_nets() {
+    let folder = Folder::new(BACKGAMMON).with("backgammon.net", "net");
+    folder.run("label net samples --games 8");
+    let words =
+        |out, threads| format!("fit {out} samples --epochs 3 --rate 0.05 --threads {threads}");
+    folder.run(&words("whole", 1));
+    folder.kill(&(words("cut", 2) + " --save-every 0"), "", |name| name.ends_with("checkpoint"));
+    assert!(folder.run(&words("cut", 3)).contains("resuming"));
+    assert!(folder.read("cut") == folder.read("whole"));
+    folder.run("fit untrained samples --epochs 0");
+    let error = |net| after(&folder.run(&format!("check samples {net}")), "contact ");
+    assert!(error("whole") < error("untrained") - 0.005);
+}
+
+#[test]
+fn backgammon_learns_races_from_nothing() {
+    let folder = Folder::new(BACKGAMMON);
+    let before = after(&folder.run("train run --games 30 --reuse 60 --rate 0.02"), "race ");
+    let report = folder.run("check run/memory.samples run/backgammon.net");
+    assert!(after(&report, "race ") < before / 2.0, "{before} {report}");
+}
+
+#[test]
+fn shards_give_the_samples_of_one_run() {
+    let folder = Folder::new(CHECKERS);
+    let body = |shard, threads| {
+        folder.run(&format!("play out --games 2 --nodes 50 --shard {shard} --threads {threads}"));
+        folder.read("out").split_off(12)
+    };
+    let parts = [body("1/2", 1), body("2/2", 1)];
+    assert!(!parts[1].is_empty() && parts.concat() == body("1/1", 2));
+    assert_eq!(folder.names(""), ["out"]);
+}
