@@ -140,4 +140,13 @@ mod tests {
         let values = tune(None, 4000, &["LOW".into()]);
         assert!((values[0] - 60).abs() <= 5 && values[1] == 90, "{values:?}");
     }
+
+    #[test]
+    fn a_run_that_goes_on_from_a_saved_round_ends_as_a_whole_one() {
+        let folder = tempfile::tempdir().unwrap();
+        let [whole, resumed] = ["whole", "resumed"].map(|name| folder.path().join(name));
+        tune(Some(&resumed), ROUND, &[]);
+        assert_eq!(tune(Some(&resumed), 150, &[]), tune(Some(&whole), 150, &[]));
+        assert_eq!(std::fs::read(whole).unwrap(), std::fs::read(resumed).unwrap());
+    }
 }

@@ -1,23 +1,29 @@
 //! The state of a tuning run, and its file.
 //!
-//! The file is sealed, and holds the count of pairs and checkers' values by their place.
+//! The file is JSON, and names its values, so that it outlives changes to an engine's list of
+//! numbers. Version 1 was sealed, and held the count of pairs and checkers' values by their place.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
+use serde::{Deserialize, Serialize};
 use trilude_core::sealed::Format;
 use trilude_core::search::Param;
 
 use crate::files;
 
-const FORMAT: Format = Format { name: "checkers tuning state", magic: *b"TRCT", version: 1 };
-const NAMES: &str = "window futility_depth futility_base futility_slope shallow_depth \
+const VERSION: u64 = 2;
+const MOST_BYTES: u64 = 1 << 20;
+const FIRST_FORMAT: Format = Format { name: "checkers tuning state", magic: *b"TRCT", version: 1 };
+const FIRST_NAMES: &str = "window futility_depth futility_base futility_slope shallow_depth \
     shallow_part shallow_base shallow_slope reduction_scale reduction_base reduction_history \
     reduction_deficit late_depth late_base late_slope unknown_depth history_bonus singular_depth \
     singular_margin";
 
+#[derive(Serialize, Deserialize)]
 pub struct State {
+    version: u64,
     game: String,
     /// How many pairs have been played.
     pub pairs: u64,
@@ -28,20 +34,36 @@ impl State {
     /// The state in the file if there is one, or else that of a new run.
     pub fn load(path: Option<&Path>, game: &str) -> Result<Self> {
         let Some(path) = path.filter(|path| path.exists()) else {
-            return Ok(Self { game: game.into(), pairs: 0, values: [].into() });
+            return Ok(Self { version: VERSION, game: game.into(), pairs: 0, values: [].into() });
         };
         files::read(path, |file| {
-            let state = Self::decode(file)?;
+            let is_first = file.starts_with(&FIRST_FORMAT.magic);
+            let state = if is_first { Self::decode_first(file) } else { Self::read(path) }?;
             ensure!(state.game == game, "it tunes {}", state.game);
             Ok(state)
         })
     }
 
-    fn decode(file: &[u8]) -> Result<Self> {
-        let words = FORMAT.open(file).map_err(anyhow::Error::msg)?.as_chunks().0;
-        let names = NAMES.split(' ').map(String::from);
+    fn read(path: &Path) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            version: u64,
+            #[serde(rename = "pairs")]
+            _pairs: u64,
+        }
+        const STRANGE: &str = "it is not a tuning state";
+        let text = trilude_core::text::read(path, MOST_BYTES)?;
+        let Header { version, .. } = serde_json::from_str(&text).context(STRANGE)?;
+        ensure!(version == VERSION, "it has format version {version}; this build reads {VERSION}");
+        serde_json::from_str(&text).context(STRANGE)
+    }
+
+    fn decode_first(file: &[u8]) -> Result<Self> {
+        let words = FIRST_FORMAT.open(file).map_err(anyhow::Error::msg)?.as_chunks().0;
+        let names = FIRST_NAMES.split(' ').map(String::from);
         ensure!(words.len() == 1 + names.clone().count(), "it was made for other parameters");
         Ok(Self {
+            version: VERSION,
             game: "checkers".into(),
             pairs: u32::from_le_bytes(words[0]).into(),
             values: names.zip(words[1..].iter().copied().map(f32::from_le_bytes)).collect(),
@@ -49,9 +71,7 @@ impl State {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        let values = NAMES.split(' ').map(|name| self.values[name].to_bits());
-        let words = [self.pairs as u32].into_iter().chain(values);
-        files::write(path, &FORMAT.seal(&words.flat_map(u32::to_le_bytes).collect::<Vec<_>>()))
+        files::write(path, (serde_json::to_string_pretty(self)? + "\n").as_bytes())
     }
 
     /// A value for each number, which is its default until it has been tuned.
