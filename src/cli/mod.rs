@@ -17,6 +17,7 @@ mod review;
 mod rules;
 mod show;
 mod thinking;
+mod tune;
 mod values;
 
 use std::io;
@@ -69,6 +70,7 @@ enum Command {
     Review(review::Args),
     Cluster(cluster::Args),
     Bench(bench::Args),
+    Tune(tune::Args),
     /// Print a shell's completion script
     Completions {
         shell: clap_complete::Shell,
@@ -119,6 +121,7 @@ fn run(Cli { globals, command, .. }: Cli) -> Result<()> {
         Some(Command::Review(args)) => review::run(args, &globals),
         Some(Command::Cluster(args)) => cluster::run(args, &globals),
         Some(Command::Bench(args)) => bench::run(args, &globals),
+        Some(Command::Tune(args)) => tune::run(args, &globals),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "trilude", &mut script);

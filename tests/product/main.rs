@@ -23,5 +23,6 @@ mod review;
 #[path = "../common/round_trip.rs"]
 mod round_trip;
 mod threats;
+mod tune;
 mod ubgi;
 mod uci;
