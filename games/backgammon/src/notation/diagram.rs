@@ -1,4 +1,4 @@
-//! The board as plain text, with the bottom player's point numbers.
+//! The board as plain text, with the points as the roller numbers them.
 
 use crate::board::{BAR, Board};
 use crate::position::{Phase, Position};
@@ -8,19 +8,30 @@ use trilude_core::{Game, Outcome, Side};
 const ROWS: u8 = 5;
 const EDGE: &str = "+------------------+---+------------------+";
 
+/// The bottom player's points along the top edge, and along the bottom one.
+const TOP: [u8; 12] = [13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24];
+const BOTTOM: [u8; 12] = [12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1];
+
 pub fn diagram(position: &Position) -> String {
-    let board = position.board_of(Side::First);
-    let top: [u8; 12] = std::array::from_fn(|column| 13 + column as u8);
-    let bottom = top.map(|point| BAR - point);
-    // A man on the bar stands in the half where it must enter.
-    let bar = |side| (side, position.board_of(side).mover().bar());
+    let [top, bottom] =
+        if position.roller() == Side::First { [TOP, BOTTOM] } else { [BOTTOM, TOP] };
+    let mut rows = board_rows(position.board_of(Side::First));
+    rows[usize::from(ROWS)] += &format!("  {}", terms(position));
     let mut lines = vec![numbers(top), format!("{EDGE}  {}", player(position, Side::Second))];
-    lines.extend((1..=ROWS).map(|height| row(board, top, bar(Side::First), height)));
-    lines.push(format!("|{0:18}|BAR|{0:18}|  {1}", "", terms(position)));
-    lines.extend((1..=ROWS).rev().map(|height| row(board, bottom, bar(Side::Second), height)));
+    lines.extend(rows);
     lines.push(format!("{EDGE}  {}", player(position, Side::First)));
     lines.extend([numbers(bottom), status(position)]);
     lines.iter().map(|line| format!("{}\n", line.trim_end())).collect()
+}
+
+/// The rows between the board's edges, with the mover as X at the bottom.
+pub fn board_rows(board: Board) -> Vec<String> {
+    // A man on the bar stands in the half where it must enter.
+    let bars = [(Side::First, board.mover().bar()), (Side::Second, board.opponent().bar())];
+    let mut rows: Vec<_> = (1..=ROWS).map(|height| row(board, TOP, bars[0], height)).collect();
+    rows.push(format!("|{0:18}|BAR|{0:18}|", ""));
+    rows.extend((1..=ROWS).rev().map(|height| row(board, BOTTOM, bars[1], height)));
+    rows
 }
 
 fn name(side: Side) -> &'static str {

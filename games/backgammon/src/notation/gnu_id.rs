@@ -5,7 +5,7 @@
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
-use super::strip_label;
+use super::label::strip_label;
 use crate::board::{BAR, Board, Dice};
 use crate::position::{Phase, Position};
 use crate::stakes::{Rules, Stakes};

@@ -2,13 +2,16 @@
 
 mod diagram;
 pub mod gnu_id;
+mod label;
+mod ogid;
 pub mod play;
+#[cfg(test)]
+mod tests;
 pub(super) mod xgid;
 
-pub(super) use diagram::diagram;
+pub(super) use diagram::{board_rows, diagram};
 
 use super::board::{Board, Dice};
-use super::nactation::sequence;
 use super::position::{Action, Phase, Position};
 use super::stakes::Rules;
 use trilude_core::{Error, Game};
@@ -30,19 +33,27 @@ const WORDS: [(&str, Action); 13] = [
     ("resign-single", Action::Resign(1)),
 ];
 
-/// Reads any of the ways to give a position.
+/// Reads any of the ways to give a position, alone or amid pasted text.
 pub(super) fn read_position(text: &str, rules: &Rules) -> Result<Position, Error> {
+    read_bare(text, rules).or_else(|error| match label::find_id(text)? {
+        Some(id) => read_bare(&id, rules),
+        None => Err(error),
+    })
+}
+
+fn read_bare(text: &str, rules: &Rules) -> Result<Position, Error> {
     if text.eq_ignore_ascii_case("startpos") {
         rules.check()?;
         Ok(Position::start(rules))
+    } else if ogid::resembles(text) {
+        ogid::read(text, rules)
     } else if xgid::resembles(text) {
         xgid::read(text, rules)
     } else if gnu_id::resembles(text) {
         gnu_id::read(text, rules)
-    } else if sequence::resembles(text) {
-        sequence::read(text, rules).map(|opening| opening.end)
     } else {
-        let forms = "expected startpos, an XGID, a GNU ID or a sequence such as 43D-65R-55";
+        let forms =
+            "expected startpos, an XGID, a GNU ID, an OGID or a sequence such as 43D-65R-55";
         Err(Error::position(text, forms))
     }
 }
@@ -72,10 +83,4 @@ pub(super) fn write_action(board: Board, action: Action) -> String {
 pub fn read_dice(text: &str) -> Option<Dice> {
     let (&[a, b] | &[a, b'-', b]) = text.as_bytes() else { return None };
     Dice::new(a.wrapping_sub(b'0'), b.wrapping_sub(b'0'))
-}
-
-/// `text` without `prefix`, which it has in any letter case.
-fn strip_label<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
-    let (head, rest) = text.split_at_checked(prefix.len())?;
-    head.eq_ignore_ascii_case(prefix).then(|| rest.trim_start())
 }

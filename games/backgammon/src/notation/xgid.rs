@@ -3,11 +3,12 @@
 //! Nothing is mirrored when the top player is on turn: capitals, owner 1 and the first score
 //! always mean the bottom player.
 
-use super::{read_dice, strip_label};
+use super::label::strip_label;
+use super::read_dice;
 use crate::board::{BAR, Board};
 use crate::position::{Phase, Position};
 use crate::stakes::{HIGHEST_CUBE, Rules, Stakes};
-use trilude_core::{Error, Side};
+use trilude_core::{Error, Side, with};
 
 const LABEL: &str = "XGID=";
 const PLACES: usize = BAR as usize + 1;
@@ -38,16 +39,17 @@ pub(super) fn read(text: &str, rules: &Rules) -> Result<Position, Error> {
             let roller = read_side(turn)
                 .ok_or_else(|| Error::position(turn, "the turn is 1 (bottom) or -1 (top)"))?;
             let flags = read_number(flags, "the rules field", JACOBY | BEAVERS)?;
-            let stakes = Stakes {
-                match_length: read_number(length, "the match length", u32::MAX)?,
-                score: [read_score(first)?, read_score(second)?],
-                crawford: flags & CRAWFORD != 0,
-                jacoby: flags & JACOBY != 0,
-                beavers: flags & BEAVERS != 0,
-                cube: read_cube(cube, "the cube's logarithm")?,
-                cube_owner: read_owner(owner)?,
-                cube_limit: read_cube(limit, "the logarithm of the cube's limit")?,
-            };
+            let stakes = with!(
+                rules.stakes(),
+                match_length = read_number(length, "the match length", u32::MAX)?,
+                score = [read_score(first)?, read_score(second)?],
+                crawford = flags & CRAWFORD != 0,
+                jacoby = flags & JACOBY != 0,
+                beavers = flags & BEAVERS != 0,
+                cube = read_cube(cube, "the cube's logarithm")?,
+                cube_owner = read_owner(owner)?,
+                cube_limit = read_cube(limit, "the logarithm of the cube's limit")?,
+            );
             let board = if roller == Side::First { bottom } else { bottom.flip() };
             Position::new(board, roller, read_phase(dice)?, stakes)
         }
