@@ -110,3 +110,45 @@ fn a_bad_game_is_reported_at_its_line_and_the_rest_are_read() {
         refused(mat, MATCH, &format!("Game 4\n{rows}"), line, reason);
     }
 }
+
+#[test]
+fn a_game_that_is_given_up_has_its_result() {
+    let game = "; [Beaver \"On\"]\n0 point match\nGame 1\nA : 0  B : 0\n1) 31: 8/5 6/5  ";
+    let taken = "Doubles => 2\n2) Takes  21: 13/10\n3)";
+    for (rest, indent, result) in [
+        ("Doubles => 2\n2) Beavers => 4  Drops".into(), 6, "Wins 2 points"),
+        ("Doubles => 2\n2) Doubles => 4  Passes\n Wins 2 points".into(), 6, "Wins 2 points"),
+        ("Drops".into(), 6, "Wins 1 point"),
+        (format!("{taken} Drops"), 34, "Wins 2 points"),
+        (format!("{taken} Drops  Wins 4 points"), 34, "Wins 4 points"),
+        (format!("{taken} LOSSES 6 point"), 34, "Wins 6 points"),
+        (format!("{taken} Resigns gammon"), 34, "Wins 4 points"),
+        ("21:\n2) Wins 3 points  Loses 3 points".into(), 6, "Wins 3 points"),
+    ] {
+        let text = clean(mat, &format!("{game}{rest}"));
+        assert!(text.ends_with(&format!("\n{:indent$}{result}\n\n", "")), "{text}");
+        assert_eq!(text.contains("Drops"), text.contains("Beavers"), "{text}");
+    }
+    let refused = format!("{game}Resigns\n2){:30}21: 13/10", "");
+    assert!(!clean(mat, &refused).contains("Wins"));
+    let goes_on = mat(format!("{game}Drops\n2){:30}21: 13/10", "").as_bytes());
+    assert!(goes_on.errors[0].contains("after a drop"));
+}
+
+#[test]
+fn a_comment_keeps_its_words_and_offers_gnubg_no_move() {
+    let id = "XGID=-a--B-DBB---dD---c-e---bA-:1:-1:-1:52:3:1:0:9:10";
+    let comment = format!("At 10:45 as in Game 2: {id} or else: 31: 8/5");
+    let text = clean(mat, &MATCH.replace("Two points", &comment));
+    let lines: Vec<_> = text.lines().filter_map(|line| line.strip_prefix("; 2) < ")).collect();
+    assert_eq!(lines.join(" "), comment);
+    assert!(lines.iter().all(|line| !line.contains("Game ")), "{text}");
+    let short = clean(mat, &MATCH.replace("Two points", "else: 31: 8/5"));
+    assert!(short.contains("; 2) < else:\n; 2) < 31: 8/5\n"), "{short}");
+}
+
+#[test]
+fn tags_and_comments_may_follow_the_match_length() {
+    let (heading, games) = MATCH.split_once("\n 3 point match\n").unwrap();
+    assert_eq!(clean(mat, &format!("3 point match\n{heading}{games}")), clean(mat, MATCH));
+}

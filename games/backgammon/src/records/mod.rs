@@ -1,19 +1,20 @@
-//! Backgammon matches and money sessions in Jellyfish's .mat format.
+//! Backgammon matches and money sessions in files, with the analysis that they store.
 //!
-//! The left column is [`trilude_core::Side::First`]. Declining to double, the throw and the play are
-//! separate moves of a record, though the file has one cell for them.
+//! A file's first or left-hand player is [`trilude_core::Side::First`]. Declining to double, the
+//! throw and the play are separate moves of a record, though a file has one entry for them. Every
+//! reader names a record's tags as .mat does.
 
-mod reader;
+pub mod bgf;
+mod binary;
+pub mod forum;
+mod mat;
+pub mod notes;
 mod replay;
-mod syntax;
-mod writer;
+pub mod sgf;
+#[cfg(test)]
+mod tests;
+pub mod xg;
 
-pub use reader::Reader;
-pub use writer::{Writer, write};
-
-pub type Record = trilude_core::record::Record<super::Position>;
-
-/// Within a game, this tag gives a start other than the opening position.
-const START_TAG: &str = "XGID";
-/// After a row's number, these tie a comment to the row's left or right cell.
-const POINTERS: [&str; 2] = ["<", ">"];
+pub use binary::MAX_BYTES;
+pub use mat::{Reader, Writer, write};
+pub use replay::Record;

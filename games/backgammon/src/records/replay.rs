@@ -1,104 +1,155 @@
-//! Plays the rows of one game of a .mat file, checking every move.
+//! Builds the record of a game from what a file says was done, checking every move.
 
-use super::syntax::{self, Cell, Entry, Verb};
-use super::{POINTERS, Record, START_TAG};
-use crate::board::Dice;
-use crate::position::{Action, Phase};
-use crate::{Move, Position, Rules};
-use trilude_core::Game;
-use trilude_core::record::{append, stated};
+use super::notes::Note;
+use crate::board::{Board, Dice};
+use crate::position::{Action, Move, Phase, Position};
+use crate::stakes::Stakes;
+use trilude_core::record::{MAX_MOVES, Step, stated};
+use trilude_core::{Game, Side};
+
+pub type Record = trilude_core::record::Record<Position>;
 
 /// A game that is checked as it is read.
 pub(super) struct Replay {
     pub record: Record,
     pub position: Position,
-    /// The index of each player's latest move.
-    latest: [Option<usize>; 2],
+    /// Whether a player has dropped where the rules have no such move, and so given up.
+    is_given_up: bool,
 }
 
 impl Replay {
     pub fn new(start: Position) -> Self {
-        Self { record: Record::new(start.clone()), position: start, latest: [None; 2] }
+        Self { record: Record::new(start.clone()), position: start, is_given_up: false }
     }
 
-    pub fn follow(&mut self, entry: &Entry) -> Result<(), String> {
-        match entry {
-            Entry::Cells(cells) => cells.iter().try_for_each(|cell| self.cell(cell)),
-            Entry::Comment(text) => self.comment(text),
-        }
+    /// A game from `board`, which the first player sees, with `roller` on turn.
+    pub fn set_up(
+        board: Board,
+        roller: Side,
+        dice: Option<Dice>,
+        stakes: Stakes,
+    ) -> Result<Self, String> {
+        let board = if roller == Side::First { board } else { board.flip() };
+        Position::new(board, roller, dice.map_or(Phase::Turn, Phase::Play), stakes).map(Self::new)
     }
 
-    fn comment(&mut self, text: &str) -> Result<(), String> {
-        let main = &mut self.record.main;
-        if let Some((START_TAG, id)) = syntax::tag(text).filter(|_| main.steps.is_empty()) {
-            let start = Position::parse(id, &Rules::default());
-            self.position = start.map_err(|error| error.to_string())?;
-            self.record.start = self.position.clone();
-            return Ok(());
-        }
-        let after_number = text.trim_start_matches(|c: char| c.is_ascii_digit()).strip_prefix(") ");
-        let pointed = POINTERS
-            .into_iter()
-            .zip(self.latest)
-            .find_map(|(pointer, step)| Some((step, after_number?.strip_prefix(pointer)?)));
-        match pointed {
-            Some((Some(step), text)) => append(&mut main.steps[step].comment, text),
-            Some((None, text)) => append(&mut main.comment, text),
-            None => main.remark(text),
-        }
-        Ok(())
+    pub fn finish(mut self) -> Record {
+        self.record.result = self.record.result.or(self.position.outcome());
+        self.record
     }
 
-    fn cell(&mut self, cell: &Cell) -> Result<(), String> {
-        let last = self.record.main.steps.last().map(|step| step.mv.0);
-        let action = match cell.verb {
-            Verb::Win => return self.win(cell),
-            Verb::Resign => return Ok(()),
-            Verb::Take if last == Some(Action::Beaver) => return Ok(()),
-            Verb::Throw(a, b) => {
-                Action::Throw(Dice::new(a, b).ok_or_else(|| format!("{a}{b} is not a throw"))?)
-            }
-            Verb::Double if self.position.phase() != Phase::Doubled => Action::Double,
-            Verb::Double | Verb::Beaver => Action::Beaver,
-            Verb::Take => Action::Take,
-            Verb::Drop => Action::Drop,
-        };
-        if let Some(dice) = self.position.dice().filter(|_| last.is_some()) {
-            return Err(format!("the play of the {dice} before this is missing"));
-        }
-        if cell.side != self.position.turn() && last.is_some() && self.position.outcome().is_none()
-        {
-            return Err("a move is in the wrong column, or the one before it is missing".into());
-        }
-        if matches!(action, Action::Throw(_)) && self.position.has_cube_decision() {
+    /// Throws `dice`, having declined to double if there was the choice. Returns whether there was.
+    pub fn throw(&mut self, side: Side, dice: Dice) -> Result<bool, String> {
+        self.check_turn(side)?;
+        let declines = self.position.has_cube_decision();
+        if declines {
             self.play(Move(Action::Roll))?;
         }
         // A set-up position may hold its dice already.
-        if self.position.dice().map(Action::Throw) != Some(action) {
-            self.play(Move(action))?;
+        if self.position.dice() != Some(dice) {
+            self.play(Move(Action::Throw(dice)))?;
         }
-        if let Action::Throw(_) = action {
-            // A player who resigns after throwing leaves the dice unplayed.
-            match self.position.parse_move(cell.rest) {
-                Ok(play) => self.play(play)?,
-                Err(_) if cell.rest.chars().all(|c| c == '?') => {}
-                Err(error) => return Err(error.to_string()),
-            }
+        Ok(declines)
+    }
+
+    /// Turns the cube: a double, or a beaver where it answers one.
+    pub fn double(&mut self, side: Side) -> Result<(), String> {
+        self.check_turn(side)?;
+        let answers = self.position.phase() == Phase::Doubled;
+        self.play(Move(if answers { Action::Beaver } else { Action::Double }))
+    }
+
+    /// Accepting a beaver is no move of its own.
+    pub fn take(&mut self, side: Side) -> Result<(), String> {
+        if self.follows_beaver() {
+            return Ok(());
         }
+        self.check_turn(side)?;
+        self.play(Move(Action::Take))
+    }
+
+    /// Declines a double or a beaver. With neither on offer, it is a resignation.
+    pub fn drop(&mut self, side: Side) -> Result<(), String> {
+        let cube = self.position.stakes().cube;
+        if self.position.phase() == Phase::Doubled || self.position.outcome().is_some() {
+            self.check_turn(side)?;
+            return self.play(Move(Action::Drop));
+        }
+        let points = if self.follows_beaver() { cube / 2 } else { cube };
+        self.record.result = self.record.result.or(Some(stated(Some(!side), points)));
+        self.is_given_up = true;
         Ok(())
     }
 
-    fn play(&mut self, mv: Move) -> Result<(), String> {
-        self.latest[self.position.turn().index()] = Some(self.record.main.steps.len());
+    /// Plays the dice. A player who resigns after throwing leaves them unplayed: `text` is then
+    /// empty, or question marks.
+    pub fn play_text(&mut self, text: &str) -> Result<(), String> {
+        match self.position.parse_move(text) {
+            Ok(play) => self.play(play),
+            Err(_) if text.chars().all(|c| c == '?') => Ok(()),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    pub fn play(&mut self, mv: Move) -> Result<(), String> {
+        if self.record.main.steps.len() >= MAX_MOVES {
+            return Err(format!("more than the limit of {MAX_MOVES} moves"));
+        }
         self.position.play(mv).map_err(|error| error.to_string())?;
         self.record.main.push(mv);
         Ok(())
     }
 
-    fn win(&mut self, cell: &Cell) -> Result<(), String> {
-        let points = cell.rest.split_whitespace().next().and_then(|points| points.parse().ok());
-        let points = points.ok_or("expected the points won, as in Wins 2 points")?;
-        self.record.result = Some(stated(Some(cell.side), points));
-        Ok(())
+    /// The index that the next move will have.
+    pub fn next_step(&self) -> usize {
+        self.record.main.steps.len()
     }
+
+    /// The first move from index `from` on that `wanted` accepts.
+    pub fn step(&mut self, from: usize, wanted: fn(Action) -> bool) -> Option<&mut Step<Move>> {
+        self.record.main.steps[from..].iter_mut().find(|step| wanted(step.mv.0))
+    }
+
+    /// Gives each move from index `from` on the part of `note` that is about it.
+    pub fn annotate(&mut self, from: usize, note: &Note) {
+        for step in &mut self.record.main.steps[from..] {
+            note.about(step.mv).attach(step);
+        }
+    }
+
+    fn follows_beaver(&self) -> bool {
+        self.record.main.steps.last().is_some_and(|step| step.mv.0 == Action::Beaver)
+    }
+
+    fn check_turn(&self, side: Side) -> Result<(), String> {
+        if self.is_given_up {
+            Err("play goes on after a drop".into())
+        } else if self.record.main.steps.is_empty() || self.position.outcome().is_some() {
+            Ok(())
+        } else if let Some(dice) = self.position.dice() {
+            Err(format!("the play of the {dice} before this is missing"))
+        } else if side != self.position.turn() {
+            Err("a move is in the wrong column, or the one before it is missing".into())
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A play's text, from each step's start and end.
+pub(super) fn spell(steps: impl Iterator<Item = (u8, u8)>) -> String {
+    steps.map(|(from, to)| format!("{from}/{to}")).collect::<Vec<_>>().join(" ")
+}
+
+pub(super) fn dice(a: impl Into<i64>, b: impl Into<i64>) -> Result<Dice, String> {
+    let (a, b) = (a.into(), b.into());
+    let die = |pips| u8::try_from(pips).unwrap_or(0);
+    Dice::new(die(a), die(b)).ok_or_else(|| format!("{a}{b} is not a throw"))
+}
+
+/// Whether the game of `record`, which stands at `end`, was given up in answer to a beaver.
+pub(super) fn drops_beaver(record: &Record, end: &Position) -> bool {
+    let is_beavered = record.main.steps.last().is_some_and(|step| step.mv.0 == Action::Beaver);
+    let dropped = (Some(!end.roller()), end.stakes().cube / 2);
+    is_beavered && record.result.is_some_and(|result| (result.winner, result.points) == dropped)
 }

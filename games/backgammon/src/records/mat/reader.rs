@@ -2,13 +2,13 @@
 
 use std::io::Read;
 
-use super::replay::Replay;
-use super::syntax::{self, Cell, Entry, Verb};
-use super::{Record, START_TAG};
-use crate::stakes::Stakes;
-use crate::{Position, Rules};
+use super::rows::Rows;
+use super::syntax::{self, Cell, Entry, START_TAG, Verb};
+use crate::position::Position;
+use crate::records::replay::Record;
+use crate::stakes::{Rules, Stakes};
+use trilude_core::Side;
 use trilude_core::record::{MAX_TAGS, RecordError, Scanner, Tags, append};
-use trilude_core::{Game, Side};
 
 /// Every game gets a copy of its match's tags, so a longer one is kept as a comment instead.
 const LONGEST_TAG: usize = 1024;
@@ -113,15 +113,13 @@ impl<R: Read> Reader<R> {
         let stakes = self.stakes(score, last_score, &cells);
         let stakes = stakes.map_err(|reason| RecordError::new(*score_line, reason))?;
         let starter = starter(&entries);
-        let mut replay = Replay::new(Position::opening(stakes, starter));
-        replay.record.main.comment = std::mem::take(&mut self.heading.comment);
+        let mut game = Rows::new(Position::opening(stakes, starter), Rules::default());
+        game.replay.record.main.comment = std::mem::take(&mut self.heading.comment);
         for (entry, &(line, _)) in entries.iter().zip(rows) {
-            replay.record.main.check_room(line)?;
-            replay.follow(entry).map_err(|reason| RecordError::new(line, reason))?;
+            game.follow(entry).map_err(|reason| RecordError::new(line, reason))?;
         }
-        let Replay { record, position, .. } = replay;
         let (tags, players) = (self.heading.tags.clone(), players.map(str::to_owned));
-        Ok(Record { tags, players, line, result: record.result.or(position.outcome()), ..record })
+        Ok(Record { tags, players, line, ..game.finish() })
     }
 
     fn stakes(
@@ -170,8 +168,15 @@ impl<R: Read> Iterator for Reader<R> {
     fn next(&mut self) -> Option<Self::Item> {
         self.scanner.start_game();
         let game = self.find_game().map(|line| {
+            // What stands between a match's length and a game belongs to that match.
+            let Heading { tags, comment, .. } = std::mem::take(&mut self.next_heading);
+            append(&mut self.heading.comment, &comment);
+            for (name, value) in tags.iter() {
+                if self.heading.last_score.is_none() && !self.heading.tags.is_full() {
+                    self.heading.tags.supply(name, value);
+                }
+            }
             let rows = self.game_rows();
-            self.next_heading = Heading::default();
             self.game(line, &rows)
         });
         self.scanner.take_failure().map(Err).or(game)

@@ -1,9 +1,9 @@
 //! Writes .mat as GNU Backgammon does, which is the dialect that every program reads.
 
-use super::{POINTERS, Record, START_TAG, syntax};
-use crate::Position;
+use super::syntax::{self, POINTERS, START_TAG};
 use crate::board::{Board, Play};
-use crate::position::{Action, Phase};
+use crate::position::{Action, Phase, Position};
+use crate::records::replay::{Record, drops_beaver};
 use trilude_core::record::{Tags, one_line};
 use trilude_core::{Game, Outcome, Side};
 
@@ -109,6 +109,8 @@ impl Sheet {
         }
         if let Some(dice) = position.dice() {
             self.cell(position.turn(), format!("{dice}: ????"), "");
+        } else if drops_beaver(record, &position) {
+            self.cell(position.roller(), " Drops".into(), "");
         }
         self.end_row();
         position
@@ -134,10 +136,8 @@ impl Sheet {
         }
     }
 
-    /// Within a game GNU Backgammon knows no comments. It looks for moves after a `)`, a second
-    /// colon or two spaces, and for a new game at `Game `, so a comment must offer it none.
     fn comment(&mut self, side: Side, comment: &str) {
-        for line in wrap(&comment.replace(':', " -").replace("Game", "game")) {
+        for line in wrap(comment).iter().flat_map(|line| harmless(line)) {
             self.text += &format!("; {}) {} {line}\n", self.rows, POINTERS[side.index()]);
         }
     }
@@ -178,4 +178,23 @@ fn wrap(comment: &str) -> Vec<String> {
         }
     }
     lines
+}
+
+/// Within a game GNU Backgammon knows no comments. It takes a line with `Game ` in it for a new
+/// game, and dice before a line's second colon for a move. So the line is broken there, at a
+/// space if it has one, which reading puts back.
+fn harmless(mut line: &str) -> Vec<&str> {
+    let mut pieces = Vec::new();
+    while !line.is_empty() {
+        let mut end = line.find("Game ").map_or(line.len(), |at| at + "Game".len());
+        let mut colons = line[..end].match_indices(':').map(|(at, _)| at);
+        if let (Some(first), Some(second)) = (colons.next(), colons.next())
+            && matches!(line.as_bytes()[..second], [.., b'1'..=b'6', b'1'..=b'6'])
+        {
+            end = line[..second].rfind(' ').unwrap_or(first + 1);
+        }
+        pieces.push(&line[..end]);
+        line = line[end..].trim_start();
+    }
+    pieces
 }

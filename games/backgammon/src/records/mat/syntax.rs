@@ -2,6 +2,10 @@
 
 use trilude_core::Side;
 
+/// Within a game, this tag gives a start other than the opening position.
+pub(super) const START_TAG: &str = "XGID";
+/// After a row's number, these tie a comment to the row's left or right cell.
+pub(super) const POINTERS: [&str; 2] = ["<", ">"];
 /// A cell that stands alone is the right-hand player's if it starts beyond this column.
 const MIDDLE_COLUMN: usize = 18;
 const TAB_COLUMNS: usize = 8;
