@@ -6,12 +6,15 @@ use anyhow::Result;
 use serde::Serialize;
 
 use super::clock::Clock;
+use super::entrant::Entrant;
 use super::fault::{Fault, Offence, quote};
 use super::games::Contest;
 use super::history::History;
+use super::link::Venue;
+use super::openings;
 use super::players::Turn;
 use super::seat::Seat;
-use super::{Entrant, Terms, Venue, openings};
+use super::terms::Terms;
 use crate::games::with_game;
 use trilude_core::job::derive_seed;
 
@@ -82,8 +85,9 @@ impl<'a, G: Contest> Exam<'a, G> {
         check: &'static str,
         task: impl FnOnce(&mut Seat<'a, G>) -> Result<String, Fault>,
     ) -> Result<bool> {
-        let seat =
-            self.seat.take().map_or_else(|| Seat::take(self.entrant, self.terms, self.venue), Ok);
+        let Self { entrant, terms, venue, .. } = *self;
+        let start = || Seat::take(entrant, G::player(entrant, terms), terms, venue);
+        let seat = self.seat.take().map_or_else(start, Ok);
         let (passed, detail) = match seat.and_then(|mut seat| Ok((task(&mut seat)?, seat))) {
             Ok((detail, seat)) => {
                 self.seat = Some(seat);

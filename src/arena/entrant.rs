@@ -9,7 +9,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Terms, TimeControl};
+use super::clock::TimeControl;
+use super::terms::Terms;
 use crate::Game;
 use trilude_backgammon as backgammon;
 use trilude_checkers as checkers;
@@ -148,11 +149,10 @@ impl Entrant {
     /// The engine's file: a bare name is sought on the search path, then in the current directory.
     pub fn program(&self) -> Result<PathBuf> {
         let word = self.command.first().context("there is no command")?;
-        let path = std::env::var_os("PATH").filter(|_| !word.contains(std::path::is_separator));
-        let folders = std::env::split_paths(&path.unwrap_or_default()).collect::<Vec<_>>();
-        let found = (folders.iter().map(|folder| folder.join(word)).chain([word.into()]))
-            .flat_map(|file| [file.with_added_extension(std::env::consts::EXE_EXTENSION), file])
-            .find(|file| file.is_file());
+        let here = Path::new(".").join(word);
+        // A library need not be executable.
+        let found = which::which(word).or_else(|_| which::which(&here)).ok();
+        let found = found.or_else(|| here.is_file().then_some(here));
         let found = found.with_context(|| format!("cannot find {word:?}, to run {}", self.name))?;
         Ok(std::path::absolute(found)?)
     }

@@ -3,7 +3,10 @@
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::{Adjudication, Entrant, Sprt, Terms};
+use super::adjudication::Adjudication;
+use super::entrant::Entrant;
+use super::terms::Terms;
+use trilude_core::stats::Sprt;
 
 const MAX_ENTRANTS: usize = 256;
 /// For each two engines that meet.

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Event;
+use super::event::Event;
 use super::result::GameResult;
 use trilude_core::job::write_atomically;
 

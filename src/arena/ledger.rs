@@ -9,9 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::games::{Archive, Contest, Entry};
 use super::journal::{Journal, Manifest, Results};
+use super::report;
 use super::result::{GameResult, Played};
 use super::schedule::{self, Fixture};
-use super::{Standings, report};
+use super::standings::Standings;
 use crate::games::with_game;
 use trilude_core::job::{Shard, write_atomically};
 use trilude_core::record::{Record, stated};

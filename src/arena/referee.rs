@@ -2,27 +2,40 @@
 
 use super::adjudication::Judge;
 use super::clock::Clock;
+use super::entrant::Entrant;
+use super::event::Event;
 use super::fault::Fault;
-use super::games::{Contest, Oracle};
 use super::history::History;
-use super::link::Link;
+use super::link::{Link, Venue};
 use super::players::{Player, Turn};
 use super::result::{Forfeit, GameResult, Played, Usage};
 use super::schedule::Fixture;
 use super::seat::Seat;
-use super::{Event, Venue};
+use super::terms::Terms;
 use crate::{Outcome, Side};
 use trilude_core::job::derive_seed;
-use trilude_core::with;
+use trilude_core::{Plugin, with};
 
 /// Play has stopped short, on account of this side.
 pub struct Halt(pub Side, pub Fault);
 
+/// Knows the result of some positions that are not over yet.
+pub type Oracle<G> = dyn Fn(&G) -> Option<Outcome> + Sync;
+
+/// What a referee knows of a game beyond its rules. Each game's `Contest` explains and fills it.
+pub struct Conventions<G: Plugin> {
+    pub player: for<'a> fn(&'a Entrant, &'a Terms) -> Box<dyn Player<G> + 'a>,
+    pub conduct: fn(&mut Referee<G>, u64) -> Result<Outcome, Halt>,
+    pub plies: fn(&History<G>) -> usize,
+    pub vet: fn(&G, G::Move) -> Result<G::Move, Fault>,
+    pub oracle: Option<Box<Oracle<G>>>,
+}
+
 /// One worker's table. Its engines stay seated from game to game while the pairing lasts.
-pub struct Referee<'a, G: Contest> {
+pub struct Referee<'a, G: Plugin> {
     event: &'a Event,
     venue: &'a Venue,
-    oracle: Option<&'a Oracle<G>>,
+    conventions: &'a Conventions<G>,
     /// By colour.
     chairs: [Chair<'a, G>; 2],
     pub history: History<G>,
@@ -30,26 +43,26 @@ pub struct Referee<'a, G: Contest> {
     played: Vec<Played>,
 }
 
-struct Chair<'a, G: Contest> {
+struct Chair<'a, G: Plugin> {
     engine: usize,
     seat: Option<Seat<'a, G>>,
     clock: Clock,
     usage: Usage,
 }
 
-impl<G: Contest> Chair<'_, G> {
+impl<G: Plugin> Chair<'_, G> {
     fn vacate(&mut self) {
         self.seat.take().map(Seat::leave);
     }
 }
 
-impl<'a, G: Contest> Referee<'a, G> {
-    pub fn new(event: &'a Event, venue: &'a Venue, oracle: Option<&'a Oracle<G>>) -> Self {
+impl<'a, G: Plugin> Referee<'a, G> {
+    pub fn new(event: &'a Event, venue: &'a Venue, conventions: &'a Conventions<G>) -> Self {
         let clock = Clock::new(Default::default(), Default::default());
         let chairs =
             [0, 1].map(|engine| Chair { engine, seat: None, clock, usage: Usage::default() });
         let history = History::new(G::start(&Default::default()));
-        Self { event, venue, oracle, chairs, history, played: Vec::new() }
+        Self { event, venue, conventions, chairs, history, played: Vec::new() }
     }
 
     pub fn event(&self) -> &'a Event {
@@ -61,7 +74,7 @@ impl<'a, G: Contest> Referee<'a, G> {
         self.seat(fixture.engines);
         self.history = opening.clone();
         let seed = derive_seed(self.event.seed, fixture.round);
-        let (outcome, forfeit) = match G::conduct(self, seed) {
+        let (outcome, forfeit) = match (self.conventions.conduct)(self, seed) {
             Ok(outcome) => (outcome, None),
             Err(Halt(side, Fault::Forfeit(offence, detail))) => {
                 self.chairs[side.index()].seat = None;
@@ -119,7 +132,9 @@ impl<'a, G: Contest> Referee<'a, G> {
             let seat = match &mut chair.seat {
                 Some(seat) => seat,
                 empty => {
-                    empty.insert(Seat::take(entrant, &self.event.terms, self.venue).map_err(halt)?)
+                    let terms = &self.event.terms;
+                    let player = (self.conventions.player)(entrant, terms);
+                    empty.insert(Seat::take(entrant, player, terms, self.venue).map_err(halt)?)
                 }
             };
             chair.clock = seat.new_game(&self.history).map_err(halt)?;
@@ -146,7 +161,8 @@ impl<'a, G: Contest> Referee<'a, G> {
 
     /// Plays a move that `side` has chosen.
     pub fn play(&mut self, side: Side, mv: G::Move) -> Result<(), Halt> {
-        let mv = self.history.position.vet(mv).map_err(|fault| Halt(side, fault))?;
+        let mv = (self.conventions.vet)(&self.history.position, mv)
+            .map_err(|fault| Halt(side, fault))?;
         self.history.play(mv).map_err(|error| Halt(side, error.into()))
     }
 
@@ -155,7 +171,7 @@ impl<'a, G: Contest> Referee<'a, G> {
         let (mut judge, mut ruling, mut throws) = (Judge::default(), None, 0);
         loop {
             let position = &self.history.position;
-            let known = || self.oracle.and_then(|oracle| oracle(position));
+            let known = || self.conventions.oracle.as_ref().and_then(|oracle| oracle(position));
             if let Some(outcome) = position.outcome().or_else(known).or(ruling) {
                 self.file(outcome);
                 return Ok(outcome);
@@ -171,7 +187,7 @@ impl<'a, G: Contest> Referee<'a, G> {
             self.play(side, choice.mv)?;
             let nodes = choice.thoughts.nodes.unwrap_or(0);
             self.chairs[side.index()].usage.add(Usage { nodes, ..Usage::default() });
-            let plies = G::plies(&self.history);
+            let plies = (self.conventions.plies)(&self.history);
             ruling = judge.hear(&self.event.adjudication, side, choice.thoughts.score, plies);
         }
     }
@@ -182,7 +198,7 @@ impl<'a, G: Contest> Referee<'a, G> {
     }
 }
 
-impl<G: Contest> Drop for Referee<'_, G> {
+impl<G: Plugin> Drop for Referee<'_, G> {
     fn drop(&mut self) {
         self.chairs.iter_mut().for_each(Chair::vacate);
     }

@@ -10,15 +10,19 @@ use anyhow::Result;
 use crossbeam::channel::{self, Receiver, Sender};
 use parking_lot::Mutex;
 
+use super::event::Event;
 use super::fault::Fault;
-use super::games::{Contest, Oracle};
+use super::games::Contest;
 use super::history::{History, Script};
 use super::journal::Manifest;
 use super::ledger::Ledger;
-use super::referee::Referee;
+use super::link::Venue;
+use super::referee::{Conventions, Referee};
 use super::result::GameResult;
 use super::schedule::{self, Fixture};
-use super::{Event, Standings, Terms, Venue, openings};
+use super::standings::Standings;
+use super::suite;
+use super::terms::Terms;
 use crate::games::with_game;
 use trilude_core::job::Shard;
 
@@ -50,7 +54,7 @@ pub fn run(plan: &Plan, venue: &Venue, listener: Listener) -> Result<Standings> 
 fn run_game<G: Contest>(plan: &Plan, venue: &Venue, listener: Listener) -> Result<Standings> {
     let Plan { event, shard, .. } = plan;
     let rules = event.terms.rules::<G>()?;
-    let openings = openings::load::<G>(event, plan.openings.as_deref(), &rules)?;
+    let openings = suite::load::<G>(event, plan.openings.as_deref(), &rules)?;
     if let Some(warning) = repetition_warning(event, openings.len()) {
         listener(News::Warning(warning))?;
     }
@@ -61,7 +65,7 @@ fn run_game<G: Contest>(plan: &Plan, venue: &Venue, listener: Listener) -> Resul
         return ledger.close();
     }
 
-    let oracle = event.adjudication.tables.then(|| G::oracle(&venue.tables)).flatten();
+    let conventions = G::conventions(event.adjudication.tables.then_some(&venue.tables));
     let queue = Mutex::new(schedule::fixtures(event, *shard).skip(ledger.standings.games as usize));
     let (carry_on, stop) = channel::bounded(0);
     let (sender, results) = channel::bounded(plan.concurrency);
@@ -70,7 +74,7 @@ fn run_game<G: Contest>(plan: &Plan, venue: &Venue, listener: Listener) -> Resul
         venue: Venue { stop, ..venue.clone() },
         rules,
         openings,
-        oracle,
+        conventions,
         next_fixture: &|| queue.lock().next(),
     };
     std::thread::scope(|scope| {
@@ -110,13 +114,13 @@ struct Worker<'a, G: Contest> {
     venue: Venue,
     rules: G::Rules,
     openings: Vec<Script>,
-    oracle: Option<Box<Oracle<G>>>,
+    conventions: Conventions<G>,
     next_fixture: &'a (dyn Fn() -> Option<Fixture> + Sync),
 }
 
 impl<G: Contest> Worker<'_, G> {
     fn work(&self, results: Sender<Result<GameResult>>) {
-        let mut referee = Referee::new(self.event, &self.venue, self.oracle.as_deref());
+        let mut referee = Referee::new(self.event, &self.venue, &self.conventions);
         while let Some(fixture) = (self.next_fixture)() {
             let opening = &self.openings[(fixture.round % self.openings.len() as u64) as usize];
             let opening = History::replay(opening, &self.rules).map_err(Fault::Setup);

@@ -3,7 +3,7 @@
 //! In each round every pairing plays two games from that round's opening or dice, with the seats
 //! swapped in between. So an event that is cut short is still even-handed.
 
-use super::{Event, Format};
+use super::event::{Event, Format};
 use trilude_core::job::Shard;
 
 /// One game that is to be played. All its numbers count from 0.

@@ -1,14 +1,18 @@
 //! A running engine.
 
+use std::process::Command;
 use std::time::Duration;
 
+use anyhow::Result;
+
 use super::clock::Clock;
+use super::entrant::{Entrant, Protocol};
 use super::fault::{Fault, Offence};
-use super::games::Contest;
 use super::history::History;
-use super::link::Link;
-use super::players::{self, Player};
-use super::{Entrant, Protocol, Terms, Venue};
+use super::link::{Link, Venue};
+use super::players::{Player, gnubg};
+use super::terms::Terms;
+use crate::Game;
 
 /// Some Gomocup engines, Rapfi among them, drop a command that comes straight after their move. So
 /// they rest, off the clock, for a quarter of their longest think and at most this long. The
@@ -16,7 +20,7 @@ use super::{Entrant, Protocol, Terms, Venue};
 const LONGEST_REST: Duration = Duration::from_millis(20);
 
 /// Dropping a seat kills its engine at once; [`Seat::leave`] asks first.
-pub struct Seat<'a, G: Contest> {
+pub struct Seat<'a, G: Game> {
     entrant: &'a Entrant,
     link: Link,
     player: Box<dyn Player<G> + 'a>,
@@ -25,14 +29,18 @@ pub struct Seat<'a, G: Contest> {
     rest: Duration,
 }
 
-impl<'a, G: Contest> Seat<'a, G> {
+impl<'a, G: Game> Seat<'a, G> {
     /// Starts the engine and sets it up.
-    pub fn take(entrant: &'a Entrant, terms: &'a Terms, venue: &Venue) -> Result<Self, Fault> {
+    pub fn take(
+        entrant: &'a Entrant,
+        mut player: Box<dyn Player<G> + 'a>,
+        terms: &Terms,
+        venue: &Venue,
+    ) -> Result<Self, Fault> {
         let mut link = Link::new(venue, &entrant.name, entrant.timeout);
-        if let Some(command) = players::command(entrant, terms, venue).map_err(Fault::Setup)? {
+        if let Some(command) = command(entrant, terms, venue).map_err(Fault::Setup)? {
             link.start(command, venue).map_err(Fault::Setup)?;
         }
-        let mut player = G::player(entrant, terms);
         let identity = player.greet(&mut link)?;
         Ok(Self { entrant, link, player, identity, rest: Duration::ZERO })
     }
@@ -70,4 +78,31 @@ impl<'a, G: Contest> Seat<'a, G> {
         self.player.quit(&mut self.link);
         self.link.close()
     }
+}
+
+/// The process to start for an engine; `None` if it is a server that already runs.
+fn command(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Result<Option<Command>> {
+    let mut command = Command::new(&venue.executable);
+    match entrant.protocol {
+        _ if entrant.address().is_some() => return Ok(None),
+        Protocol::Own => {
+            command.args(["engine", "--protocol", "uci", "--game", terms.game(), "--tables"]);
+            command.arg(std::path::absolute(&venue.tables)?);
+        }
+        Protocol::CheckerBoard => {
+            command.arg("match-host").arg(entrant.program()?);
+        }
+        protocol => {
+            command = Command::new(entrant.program()?);
+            command.args(&entrant.command[1..]);
+            if protocol == Protocol::Gnubg {
+                command.args(gnubg::ARGUMENTS);
+            }
+        }
+    }
+    if let Some(dir) = &entrant.dir {
+        anyhow::ensure!(dir.is_dir(), "there is no folder {}", dir.display());
+        command.current_dir(dir);
+    }
+    Ok(Some(command))
 }

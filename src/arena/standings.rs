@@ -1,7 +1,8 @@
 //! The state of an event, in memory that does not grow with its length.
 
+use super::event::Event;
 use super::result::{GameResult, Usage};
-use super::{Event, schedule};
+use super::schedule;
 use crate::Side;
 use trilude_core::job::Shard;
 use trilude_core::stats::{Estimate, Pairs, Verdict, ratings};

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::Standings;
+use super::standings::Standings;
 use super::standings::{Row, Tally};
 use trilude_core::job::Shard;
 use trilude_core::stats::{Estimate, Verdict};

@@ -18,6 +18,16 @@ pub struct Globals {
     tables: Option<PathBuf>,
 }
 
+/// Flags that make no sense together.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+/// Names a flag that was given and has no effect.
+pub fn cannot_apply(flag: &str, to: &str) {
+    notice!("warning: {flag} cannot apply to {to}");
+}
+
 /// One answer, for people and for scripts.
 pub struct Answer {
     pub text: String,
@@ -28,6 +38,17 @@ impl Globals {
     /// The folder of the user's tables. Each game has a subfolder named after it.
     pub fn tables(&self) -> PathBuf {
         self.tables.clone().unwrap_or_else(trilude_core::folders::default_tables)
+    }
+
+    pub fn has_tables(&self) -> bool {
+        self.tables.is_some()
+    }
+
+    /// For a command whose output, `what`, has no other form.
+    pub fn warn_if_json(&self, what: &str) {
+        if self.json {
+            cannot_apply("--json", what);
+        }
     }
 
     pub fn print(&self, answer: &Answer) -> io::Result<()> {

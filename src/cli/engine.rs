@@ -4,8 +4,8 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 
+use super::answer::{Globals, Usage};
 use super::thinking::Thinking;
-use super::{Globals, Usage};
 use crate::frontend::{self, Protocol};
 use crate::games::GameName;
 

@@ -28,7 +28,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::frontend::{self, Protocol};
 use crate::games::GameName;
-use answer::{Answer, Globals};
+use answer::{Answer, Globals, Usage};
 
 const EXAMPLES: &str =
     "With no command, trilude is an engine on stdin and stdout, and its first line of input picks
@@ -80,11 +80,6 @@ enum Command {
     Hub,
 }
 
-/// Flags that make no sense together.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-struct Usage(String);
-
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
     // Searches recurse, and the main thread's stack is small on Windows.
@@ -119,7 +114,7 @@ fn run(Cli { globals, command, .. }: Cli) -> Result<()> {
         Some(Command::Engine(args)) => engine::run(args, &globals),
         Some(Command::Arena(command)) => arena::run(command, &globals),
         Some(Command::Review(args)) => review::run(args, &globals),
-        Some(Command::Cluster(args)) => cluster::run(args, &globals),
+        Some(Command::Cluster(args)) => cluster::run(args, &globals, split),
         Some(Command::Bench(args)) => bench::run(args, &globals),
         Some(Command::Tune(args)) => tune::run(args, &globals),
         Some(Command::Completions { shell }) => {
@@ -127,6 +122,18 @@ fn run(Cli { globals, command, .. }: Cli) -> Result<()> {
             clap_complete::generate(shell, &mut Cli::command(), "trilude", &mut script);
             Ok(io::Write::write_all(&mut io::stdout(), &script)?)
         }
+    }
+}
+
+/// Adds the tasks of a command line to a cluster's job.
+fn split(words: &[String], job: &mut cluster::Job) -> Result<()> {
+    let Cli { globals, command, .. } = Cli::parse_from(words);
+    job.use_tables(&globals.tables())?;
+    match command {
+        Some(Command::Arena(arena::Command::Match(args))) => arena::split(*args, job),
+        Some(Command::Backgammon(backgammon::Command::Rollout(args))) => args.split(job),
+        Some(Command::Checkers(checkers::Command::Tables(args))) => args.split(&globals, job),
+        _ => Err(cluster::cannot_split()),
     }
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use anyhow::Result;
 
 use super::{Archive, Contest, Entry};
+use crate::arena::entrant::{Entrant, Protocol};
 use crate::arena::fault::{Fault, Offence};
 use crate::arena::history::History;
 use crate::arena::players::Player;
@@ -13,7 +14,7 @@ use crate::arena::players::ubgi::Ubgi;
 use crate::arena::players::uci::Uci;
 use crate::arena::referee::{Halt, Referee};
 use crate::arena::result::GameResult;
-use crate::arena::{Entrant, Protocol, Terms};
+use crate::arena::terms::Terms;
 use crate::{Game, Outcome, Side};
 use trilude_backgammon::position::Action;
 use trilude_backgammon::records::{self, Record};

@@ -4,14 +4,17 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::{Archive, Contest, Entry, Oracle};
+use super::{Archive, Contest, Entry};
+use crate::arena::entrant::{Entrant, Protocol};
 use crate::arena::history::{History, Script};
+use crate::arena::openings;
 use crate::arena::players::Player;
 use crate::arena::players::checkerboard::CheckerBoard;
 use crate::arena::players::hub::Hub;
 use crate::arena::players::uci::Uci;
+use crate::arena::referee::Oracle;
 use crate::arena::result::GameResult;
-use crate::arena::{Entrant, Protocol, Terms, openings};
+use crate::arena::terms::Terms;
 use trilude_checkers::Position;
 use trilude_checkers::endgame::Tables;
 use trilude_checkers::records::{self, Record};
@@ -31,7 +34,7 @@ impl Contest for Position {
         let is_pdn =
             |line: &str| line.trim_start().starts_with('[') || line.trim_end().ends_with('*');
         if !text.lines().any(is_pdn) {
-            return openings::read_lines::<Self>(text, &());
+            return openings::read_lines(text, |line| Self::read_opening(line, &()));
         }
         let script = |record: Record| {
             let mut history = History::new(record.start);

@@ -8,19 +8,17 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::entrant::Entrant;
 use super::fault::Fault;
 use super::history::{History, Script};
 use super::openings;
 use super::players::Player;
-use super::referee::{Halt, Referee};
+use super::referee::{Conventions, Halt, Oracle, Referee};
 use super::result::GameResult;
-use super::{Entrant, Terms};
+use super::terms::Terms;
 use crate::{Game, Outcome};
 use trilude_core::Plugin;
 use trilude_core::record::Record;
-
-/// Knows the result of some positions that are not over yet.
-pub type Oracle<G> = dyn Fn(&G) -> Option<Outcome> + Sync;
 
 /// Text for a file of records.
 pub struct Entry {
@@ -44,7 +42,7 @@ pub trait Contest: Plugin {
 
     /// Reads the text of a file of openings.
     fn read_openings(text: &str, rules: &Self::Rules) -> Result<Vec<Script>> {
-        openings::read_lines::<Self>(text, rules)
+        openings::read_lines(text, |line| Self::read_opening(line, rules))
     }
 
     /// Reads one line of such a file.
@@ -71,5 +69,16 @@ pub trait Contest: Plugin {
     /// Refuses or corrects a move that the rules allow but that is not a player's to make.
     fn vet(&self, mv: Self::Move) -> Result<Self::Move, Fault> {
         Ok(mv)
+    }
+
+    /// The part of all this that a referee needs. With `tables`, it adjudicates by them.
+    fn conventions(tables: Option<&Path>) -> Conventions<Self> {
+        Conventions {
+            player: Self::player,
+            conduct: Self::conduct,
+            plies: Self::plies,
+            vet: Self::vet,
+            oracle: tables.and_then(Self::oracle),
+        }
     }
 }

@@ -8,10 +8,11 @@ use anyhow::{Context, anyhow};
 
 use super::{Choice, Player, Turn, refusal};
 use crate::Game;
+use crate::arena::entrant::Entrant;
 use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use crate::arena::{Entrant, Terms};
+use crate::arena::terms::Terms;
 use crate::wire::fibs::write_for_gnubg;
 use trilude_backgammon::{Position, Rules};
 

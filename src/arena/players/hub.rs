@@ -3,7 +3,7 @@
 use trilude_protocols::hub::{Command, Level, Mode, Reply};
 
 use super::{Choice, Player, Thoughts, Turn, bad_setting, no_move, options_to_send, refusal};
-use crate::arena::Entrant;
+use crate::arena::entrant::Entrant;
 use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;

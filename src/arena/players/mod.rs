@@ -7,14 +7,12 @@ pub mod hub;
 pub mod ubgi;
 pub mod uci;
 
-use std::process::Command;
-
 use anyhow::{Result, anyhow};
 
+use super::clock::TimeControl;
 use super::fault::{Fault, Offence, quote};
 use super::history::History;
 use super::link::Link;
-use super::{Entrant, Protocol, Terms, TimeControl, Venue};
 use crate::Game;
 
 /// The score of a forced win, on the scale of [`crate::Score::centi`].
@@ -71,33 +69,6 @@ pub trait Player<G: Game> {
     }
 
     fn quit(&mut self, _link: &mut Link) {}
-}
-
-/// The process to start for an engine; `None` if it is a server that already runs.
-pub fn command(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Result<Option<Command>> {
-    let mut command = Command::new(&venue.executable);
-    match entrant.protocol {
-        _ if entrant.address().is_some() => return Ok(None),
-        Protocol::Own => {
-            command.args(["engine", "--protocol", "uci", "--game", terms.game(), "--tables"]);
-            command.arg(std::path::absolute(&venue.tables)?);
-        }
-        Protocol::CheckerBoard => {
-            command.arg("match-host").arg(entrant.program()?);
-        }
-        protocol => {
-            command = Command::new(entrant.program()?);
-            command.args(&entrant.command[1..]);
-            if protocol == Protocol::Gnubg {
-                command.args(gnubg::ARGUMENTS);
-            }
-        }
-    }
-    if let Some(dir) = &entrant.dir {
-        anyhow::ensure!(dir.is_dir(), "there is no folder {}", dir.display());
-        command.current_dir(dir);
-    }
-    Ok(Some(command))
 }
 
 /// The options to send: those of `ours` that the engine has declared, then the user's. One of

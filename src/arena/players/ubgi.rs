@@ -7,7 +7,7 @@ use trilude_protocols::ubgi::{Command, Go, Reply, Role};
 
 use super::{Choice, Player, Turn, bad_setting, options_to_send, refusal};
 use crate::Game;
-use crate::arena::Entrant;
+use crate::arena::entrant::Entrant;
 use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;

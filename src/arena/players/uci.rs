@@ -1,15 +1,16 @@
 //! UCI and UGI, for any of the games.
 
 use anyhow::anyhow;
+use trilude_core::Plugin;
 use trilude_protocols::uci::{Command, Dialect, Go, Reply, Score};
 
 use super::{Choice, Player, Thoughts, Turn, WON, bad_setting, no_move, options_to_send, refusal};
 use crate::Side;
+use crate::arena::entrant::{Entrant, Protocol};
 use crate::arena::fault::Fault;
-use crate::arena::games::Contest;
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use crate::arena::{Entrant, Protocol, Terms};
+use crate::arena::terms::Terms;
 
 /// How an `info string` begins that reports an error.
 const ERROR: &str = "error:";
@@ -29,7 +30,7 @@ impl<'a> Uci<'a> {
     }
 
     /// The game, its rules and the memory limit.
-    fn event_options<G: Contest>(&self) -> Vec<(&'static str, String)> {
+    fn event_options<G: Plugin>(&self) -> Vec<(&'static str, String)> {
         let mut options = vec![("Game", self.terms.game().to_owned())];
         if let Ok(rules) = self.terms.rules::<G>() {
             let settings = G::RULES.iter();
@@ -51,7 +52,7 @@ fn synchronise(link: &mut Link, on_error: fn(&str) -> Fault) -> Result<(), Fault
     })
 }
 
-fn position<G: Contest>(history: &History<G>) -> Command {
+fn position<G: Plugin>(history: &History<G>) -> Command {
     if !G::PAST_MATTERS {
         return Command::Position { fen: Some(history.position.to_string()), moves: Vec::new() };
     }
@@ -61,7 +62,7 @@ fn position<G: Contest>(history: &History<G>) -> Command {
     Command::Position { fen, moves: history.script.moves.clone() }
 }
 
-impl<G: Contest> Player<G> for Uci<'_> {
+impl<G: Plugin> Player<G> for Uci<'_> {
     fn greet(&mut self, link: &mut Link) -> Result<Option<String>, Fault> {
         let (mut name, mut declared) = (None, Vec::new());
         link.send(Command::Hello(self.dialect));

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytesize::ByteSize;
 
-use super::file;
+use super::keys::parse_keys;
 use crate::arena::{Entrant, TimeControl};
 use crate::cli::values::{parse_option, parse_time};
 
@@ -145,7 +145,7 @@ impl EngineFlags {
     }
 
     fn entrant(&self, description: &Description, earlier: &[Entrant]) -> Result<Entrant> {
-        let own: Own = file::parse_keys(&description.settings)?;
+        let own: Own = parse_keys(&description.settings)?;
         let allowance = own.allowance.over(&self.shared);
         let mut limits = allowance.limits();
         if limits == TimeControl::default() {

@@ -2,6 +2,7 @@
 
 mod engines;
 mod file;
+mod keys;
 mod openings;
 mod progress;
 mod rules;
@@ -12,8 +13,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
+use super::answer::{Answer, Globals, Usage};
 use super::cluster::{self, Job, Needs};
-use super::{Answer, Globals, Usage};
 use crate::arena::{self, Standings, Venue, WireLog};
 use progress::Progress;
 use settings::Settings;

@@ -5,7 +5,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::arena::{self, Screen, Terms};
-use crate::cli::{Answer, Globals};
+use crate::cli::answer::{Answer, Globals};
 use trilude_gomoku::{Rule, Rules};
 
 /// Print random openings that the engine finds balanced, for `match --openings`

@@ -7,7 +7,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arena::News;
-use crate::cli::Globals;
+use crate::cli::answer::Globals;
 
 const TEMPLATE: &str = "{bar:20} {pos}/{len}, {eta} left  {wide_msg}";
 const LINE_INTERVAL: Duration = Duration::from_secs(10);

@@ -6,17 +6,19 @@ use anyhow::{Context as _, Result};
 use serde::Serialize;
 
 const MOST_SHARDS: i64 = 10_000;
+const DEFAULT_SHARDS: u32 = 8;
+const DEFAULT_PARTS: &str = "shards";
 
 // A command line, and how to split it.
 #[derive(clap::Args)]
 pub struct Work {
-    /// How many parts to split the work into; a table build has one for each slice
-    #[arg(long, value_name = "N", default_value_t = 8)]
+    /// How many parts to split the work into; a table build has one for each slice [default: 8]
+    #[arg(long, value_name = "N")]
     #[arg(value_parser = clap::value_parser!(u32).range(1..=MOST_SHARDS))]
-    shards: u32,
-    /// The folder for the parts of a match or rollout
-    #[arg(long, value_name = "DIR", default_value = "shards")]
-    parts: PathBuf,
+    shards: Option<u32>,
+    /// The folder for the parts of a match or rollout [default: shards]
+    #[arg(long, value_name = "DIR")]
+    parts: Option<PathBuf>,
     /// The command, as it would be run on one machine
     #[arg(last = true, required = true, value_name = "COMMAND")]
     pub words: Vec<String>,
@@ -69,8 +71,20 @@ pub fn text(path: &Path) -> Result<String> {
 }
 
 impl Job {
-    pub fn new(work: Work, program: String, common: Vec<String>) -> Self {
-        Self { name: "trilude", tasks: Vec::new(), program, work, common }
+    pub fn new(work: Work, program: String) -> Self {
+        Self { name: "trilude", tasks: Vec::new(), program, work, common: Vec::new() }
+    }
+
+    /// Names the folder of tables to every task: a worker may have another data folder than ours.
+    pub fn use_tables(&mut self, folder: &Path) -> Result<()> {
+        self.common.push(format!("--tables={}", text(&std::path::absolute(folder)?)?));
+        Ok(())
+    }
+
+    /// The flags that were given and that splitting the work has not taken up.
+    pub fn unused_flags(&self) -> impl Iterator<Item = &'static str> {
+        let Work { shards, parts, .. } = &self.work;
+        [shards.and(Some("--shards")), parts.as_ref().and(Some("--parts"))].into_iter().flatten()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -98,13 +112,15 @@ impl Job {
         needs: Needs,
         merge: impl FnOnce(&Self, &[String]) -> Vec<String>,
     ) -> Result<()> {
-        let folder = self.work.parts.clone();
+        let folder = self.work.parts.take().unwrap_or(DEFAULT_PARTS.into());
+        let shards = self.work.shards.take().unwrap_or(DEFAULT_SHARDS);
         std::fs::create_dir_all(&folder)
             .with_context(|| format!("cannot create {}", folder.display()))?;
         let (mut places, mut deps) = (vec!["--merge".to_owned()], Vec::new());
-        for nth in 1..=self.work.shards {
-            let place = text(&folder.join(format!("{nth}-of-{}", self.work.shards)))?;
-            let words = self.whole_with(&[self.shard_flag(nth), format!("{flag}={place}")]);
+        for nth in 1..=shards {
+            let place = text(&folder.join(format!("{nth}-of-{shards}")))?;
+            let words =
+                self.whole_with(&[format!("--shard={nth}/{shards}"), format!("{flag}={place}")]);
             deps.push(self.add(words, Vec::new(), needs));
             places.push(place);
         }
@@ -114,14 +130,11 @@ impl Job {
 
     /// Adds a task for each shard, with its number in place of `{}`.
     pub fn shard(&mut self) {
-        for nth in 1..=self.work.shards {
-            let words = self.whole_with(&[self.shard_flag(nth)]);
+        let shards = self.work.shards.take().unwrap_or(DEFAULT_SHARDS);
+        for nth in 1..=shards {
+            let words = self.whole_with(&[format!("--shard={nth}/{shards}")]);
             let words = words.iter().map(|word| word.replace("{}", &nth.to_string())).collect();
             self.add(words, Vec::new(), Needs::cpus(1));
         }
-    }
-
-    fn shard_flag(&self, nth: u32) -> String {
-        format!("--shard={nth}/{}", self.work.shards)
     }
 }

@@ -5,9 +5,8 @@ mod job;
 use std::io::{self, Write as _};
 
 use anyhow::{Result, ensure};
-use clap::Parser as _;
 
-use super::{Cli, Command, Globals, Usage, arena, backgammon, checkers};
+use super::answer::{Globals, Usage, cannot_apply};
 use job::Work;
 pub use job::{Job, Needs, text};
 
@@ -27,36 +26,34 @@ pub struct Args {
     program: Option<String>,
 }
 
-pub fn run(args: Args, globals: &Globals) -> Result<()> {
+/// `split` adds the tasks of one of this program's command lines to a job.
+pub fn run(
+    args: Args,
+    globals: &Globals,
+    split: impl FnOnce(&[String], &mut Job) -> Result<()>,
+) -> Result<()> {
+    globals.warn_if_json("a job, which is TOML");
     let job = match args.program {
         Some(program) => {
-            let mut job = Job::new(args.work, program, Vec::new());
+            if globals.has_tables() {
+                cannot_apply("--tables", "the tasks of --program");
+            }
+            let mut job = Job::new(args.work, program);
             job.shard();
             job
         }
-        None => split(args.work, globals)?,
+        None => {
+            let program = text(&std::env::current_exe()?)?;
+            let tables = format!("--tables={}", text(&globals.tables())?);
+            let words = [&[program.clone(), tables][..], &args.work.words].concat();
+            let mut job = Job::new(args.work, program);
+            split(&words, &mut job)?;
+            job
+        }
     };
+    job.unused_flags().for_each(|flag| cannot_apply(flag, "this command"));
     ensure!(!job.is_empty(), "nothing is left to do");
     Ok(io::stdout().write_all(toml::to_string(&job)?.as_bytes())?)
-}
-
-fn split(work: Work, outer: &Globals) -> Result<Job> {
-    let program = text(&std::env::current_exe()?)?;
-    let outer_tables = format!("--tables={}", text(&outer.tables())?);
-    let Cli { globals, command, .. } =
-        Cli::parse_from([&program, &outer_tables].into_iter().chain(&work.words));
-    // A worker may have another data folder than this machine.
-    let tables = format!("--tables={}", text(&std::path::absolute(globals.tables())?)?);
-    let mut job = Job::new(work, program, vec![tables]);
-    match command {
-        Some(Command::Arena(arena::Command::Match(args))) => arena::split(*args, &mut job)?,
-        Some(Command::Backgammon(backgammon::Command::Rollout(args))) => args.split(&mut job)?,
-        Some(Command::Checkers(checkers::Command::Tables(args))) => {
-            args.split(&globals, &mut job)?
-        }
-        _ => return Err(cannot_split()),
-    }
-    Ok(job)
 }
 
 pub fn cannot_split() -> anyhow::Error {

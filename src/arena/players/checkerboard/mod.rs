@@ -8,10 +8,11 @@ use anyhow::anyhow;
 
 use super::{Choice, Player, Turn};
 use crate::Game;
+use crate::arena::clock::TimeControl;
+use crate::arena::entrant::Entrant;
 use crate::arena::fault::{Fault, Offence, quote};
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use crate::arena::{Entrant, TimeControl};
 pub use host::host;
 use host::{Call, Cells, MARK, Return};
 use trilude_checkers::Position;

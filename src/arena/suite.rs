@@ -1,18 +1,16 @@
 //! Where games begin: the user's file of openings, or a built-in set.
 
-pub mod generate;
-
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::Event;
+use super::event::Event;
 use super::games::Contest;
 use super::history::{History, Script};
-use crate::Game;
+use super::openings::{lines, playable};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 
@@ -45,51 +43,6 @@ fn from_file<G: Contest>(event: &Event, path: &Path, rules: &G::Rules) -> Result
     let openings = G::read_openings(&trilude_core::text::read(path, MAX_FILE_BYTES)?, rules)?;
     ensure!(!openings.is_empty(), "there are none");
     Ok(openings)
-}
-
-/// The lines that say something, with their numbers. `#` starts a comment.
-fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    // Spreadsheets quote cells and pad rows.
-    let is_padding = |c: char| c.is_whitespace() || matches!(c, '"' | ',' | ';');
-    let lines = text.lines().flat_map(|line| line.split('\r'));
-    let content =
-        lines.map(move |line| line.split('#').next().unwrap_or_default().trim_matches(is_padding));
-    (1..).zip(content).filter(|(_, line)| !line.is_empty())
-}
-
-pub fn words(line: &str) -> impl Iterator<Item = &str> {
-    line.split(|c: char| c.is_whitespace() || matches!(c, ',' | ';'))
-        .filter(|word| !word.is_empty())
-}
-
-/// Reads a file that has one opening a line.
-pub fn read_lines<G: Contest>(text: &str, rules: &G::Rules) -> Result<Vec<Script>> {
-    let read = |(number, line)| {
-        G::read_opening(line, rules).and_then(playable).with_context(|| format!("line {number}"))
-    };
-    lines(text).map(read).collect()
-}
-
-/// Reads a position, a list of moves, or `POSITION moves MOVES`.
-pub fn read_line<G: Game>(line: &str, rules: &G::Rules) -> Result<History<G>> {
-    let (start, moves) = match line.split_once(" moves ") {
-        Some(parts) => parts,
-        None if line.starts_with(|c: char| c.is_ascii_digit()) => ("startpos", line),
-        None => (line, ""),
-    };
-    // What stands before a dot is the move's number.
-    let moves = words(moves).filter_map(|word| word.rsplit('.').next()).filter(|mv| !mv.is_empty());
-    History::replay(
-        &Script { start: start.into(), moves: moves.map(str::to_owned).collect() },
-        rules,
-    )
-}
-
-pub fn playable<G: Game>(history: History<G>) -> Result<Script> {
-    match history.position.outcome() {
-        Some(outcome) => bail!("the game is already over ({})", outcome.reason),
-        None => Ok(history.script),
-    }
 }
 
 #[cfg(test)]

@@ -7,9 +7,9 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use crate::arena::Terms;
-use crate::arena::games::Contest;
-use crate::arena::history::History;
+use super::games::Contest;
+use super::history::History;
+use super::terms::Terms;
 use crate::{Engine, Game, Limits, Request};
 use trilude_checkers as checkers;
 use trilude_gomoku as gomoku;
