@@ -1,6 +1,5 @@
 //! Time controls, and the clock that the referee keeps for each player.
 
-use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -36,17 +35,32 @@ impl TimeControl {
             depth: self.depth,
         }
     }
-}
 
-impl fmt::Display for TimeControl {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The limits in words, with the clock and the move time as they were typed if that is known.
+    pub fn describe(&self, clock: Option<&str>, move_time: Option<&str>) -> String {
+        let worked_out = self.clock.map(|base| match self.increment {
+            Duration::ZERO => format!("{}s", base.as_secs_f64()),
+            increment => format!("{}+{}", base.as_secs_f64(), increment.as_secs_f64()),
+        });
+        // A bare number is seconds, which only BASE+INC makes plain.
+        let with_unit =
+            |text: &str| format!("{text}{}", if text.parse::<f64>().is_ok() { "s" } else { "" });
+        let move_time = move_time.map(with_unit).or(self.move_time.map(describe_time));
         let parts = [
-            self.clock.map(|clock| format!("{clock:?}+{:?}", self.increment)),
-            self.move_time.map(|time| format!("{time:?} a move")),
+            clock.map(with_unit).or(worked_out),
+            move_time.map(|time| format!("{time} a move")),
             self.nodes.map(|nodes| format!("{nodes} nodes")),
             self.depth.map(|depth| format!("depth {depth}")),
         ];
-        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+        parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A time as the flags read it, to the millisecond.
+pub fn describe_time(time: Duration) -> String {
+    match time.as_millis() {
+        millis @ ..1000 => format!("{millis}ms"),
+        millis => format!("{}s", millis as f64 / 1000.0),
     }
 }
 

@@ -70,6 +70,9 @@ pub struct Entrant {
     pub dir: Option<PathBuf>,
     pub options: Vec<(String, String)>,
     pub limits: TimeControl,
+    /// The limits in the user's own spelling, unless odds have changed them.
+    #[serde(default)]
+    pub typed_limits: Option<String>,
     /// `None` for the protocol's default.
     pub margin: Option<Duration>,
     pub timeout: Duration,
@@ -101,6 +104,7 @@ impl Entrant {
             dir: None,
             options: Vec::new(),
             limits: TimeControl::default(),
+            typed_limits: None,
             margin: None,
             timeout: DEFAULT_TIMEOUT,
             memory: None,
@@ -125,6 +129,10 @@ impl Entrant {
             bail!("{text:?} holds a control character, which names and options cannot");
         }
         Ok(())
+    }
+
+    pub fn describe_limits(&self) -> String {
+        self.typed_limits.clone().unwrap_or_else(|| self.limits.describe(None, None))
     }
 
     pub fn margin(&self) -> Duration {

@@ -19,6 +19,10 @@ pub enum Format {
     RoundRobin,
     /// The first engine meets each of the others.
     Gauntlet,
+    /// In each round every engine meets one with a like score.
+    Swiss {
+        rounds: u64,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -42,6 +46,13 @@ impl Event {
         let count = self.engines.len();
         ensure!((2..=MAX_ENTRANTS).contains(&count), "a match takes 2 to {MAX_ENTRANTS} engines");
         ensure!((1..=MAX_GAMES).contains(&self.games), "games go from 1 to {MAX_GAMES}");
+        if let Format::Swiss { rounds } = self.format {
+            let most = count.next_multiple_of(2) as u64 - 1;
+            ensure!(
+                (1..=most).contains(&rounds),
+                "a Swiss event of {count} engines has 1 to {most} rounds"
+            );
+        }
         for (index, entrant) in self.engines.iter().enumerate() {
             entrant.validate(&self.terms)?;
             let is_new = self.engines[..index].iter().all(|other| other.name != entrant.name);

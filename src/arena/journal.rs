@@ -4,17 +4,19 @@
 //! A line is added in one write. A last line without its ending was cut off by a kill, and its
 //! game is played again.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::entrant::Protocol;
 use super::event::Event;
 use super::result::GameResult;
-use trilude_core::job::write_atomically;
+use trilude_core::job::{Shard, write_atomically};
 
 const VERSION: u64 = 1;
 const MANIFEST: &str = "event.json";
@@ -22,7 +24,7 @@ const GAMES: &str = "games.jsonl";
 /// Far above the longest backgammon match.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 
-/// All that must be the same for an event to resume.
+/// All that must be the same for an event to resume, but for the build of this program.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Manifest {
     version: u64,
@@ -31,6 +33,9 @@ pub struct Manifest {
     pub shard: String,
     openings_checksum: u32,
     engine_checksums: Vec<u32>,
+    /// The checksums of the builds of this program that have played as `self`.
+    #[serde(default)]
+    pub builds: BTreeSet<u32>,
 }
 
 impl Manifest {
@@ -40,7 +45,27 @@ impl Manifest {
         openings_checksum: u32,
         engine_checksums: Vec<u32>,
     ) -> Self {
-        Self { version: VERSION, event, shard, openings_checksum, engine_checksums }
+        let builds = BTreeSet::new();
+        Self { version: VERSION, event, shard, openings_checksum, engine_checksums, builds }
+            .with_first_build()
+    }
+
+    /// Counts the build that began the event, whose checksum is that of its `self` engines.
+    fn with_first_build(mut self) -> Self {
+        let engines = self.event.engines.iter().zip(&self.engine_checksums);
+        let own = engines.filter(|(entrant, _)| entrant.protocol == Protocol::Own);
+        self.builds.extend(own.map(|(_, checksum)| checksum));
+        self
+    }
+
+    pub fn shard(&self) -> Result<Shard> {
+        self.shard.parse().map_err(anyhow::Error::msg)
+    }
+
+    pub fn write(&self, dir: &Path) -> Result<()> {
+        let path = dir.join(MANIFEST);
+        write_atomically(&path, &serde_json::to_vec_pretty(self)?)
+            .with_context(|| format!("cannot write {}", path.display()))
     }
 
     pub fn read(dir: &Path) -> Result<Self> {
@@ -54,16 +79,27 @@ impl Manifest {
             );
             let manifest: Self = serde_json::from_value(json)?;
             manifest.event.validate()?;
-            Ok(manifest)
+            Ok(manifest.with_first_build())
         };
         read().with_context(|| format!("cannot read {}", path.display()))
     }
 
     /// The first setting in which `other` is not this event, with both its values.
     pub fn difference(&self, other: &Self) -> Result<Option<String>> {
+        Ok(difference("", &self.essentials()?, &other.essentials()?))
+    }
+
+    fn essentials(&self) -> Result<Value> {
+        let mut manifest = Self { builds: BTreeSet::new(), ..self.clone() };
+        let engines = manifest.event.engines.iter_mut().zip(&mut manifest.engine_checksums);
+        for (entrant, checksum) in engines {
+            entrant.typed_limits = None;
+            if entrant.protocol == Protocol::Own {
+                *checksum = 0;
+            }
+        }
         // Through text, so that numbers are compared as they are stored.
-        let stored = |manifest| serde_json::from_str(&serde_json::to_string(manifest)?);
-        Ok(difference("", &stored(self)?, &stored(other)?))
+        Ok(serde_json::from_str(&serde_json::to_string(&manifest)?)?)
     }
 }
 
@@ -96,9 +132,27 @@ pub struct Results {
 
 impl Results {
     pub fn open(dir: &Path) -> Result<Self> {
+        Self::open_at(dir, 0, 0)
+    }
+
+    /// Goes on after so many `lines`, which end at the offset `bytes`.
+    pub fn open_at(dir: &Path, lines: u64, bytes: u64) -> Result<Self> {
         let path = dir.join(GAMES);
-        let file = File::open(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(Self { path, reader: BufReader::new(file), lines: 0, bytes: 0 })
+        let open = || {
+            let mut file = File::open(&path)?;
+            file.seek(io::SeekFrom::Start(bytes)).map(|_| file)
+        };
+        let file = open().with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(Self { path, reader: BufReader::new(file), lines, bytes })
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.bytes
+    }
+
+    /// Whether the journal has lost some of what was read.
+    pub fn is_cut_short(&self) -> Result<bool> {
+        Ok(self.reader.get_ref().metadata()?.len() < self.bytes)
     }
 
     pub fn next(&mut self) -> Result<Option<GameResult>> {
@@ -122,6 +176,8 @@ impl Results {
 pub struct Journal {
     file: File,
     _lock: File,
+    /// As it is on disk.
+    pub manifest: Manifest,
 }
 
 impl Journal {
@@ -143,8 +199,10 @@ impl Journal {
         let mut file = open(GAMES)?;
         // Until a game has been played there is nothing to mix up, so a typing error can be mended.
         if file.metadata()?.len() == 0 {
-            write_atomically(&dir.join(MANIFEST), &serde_json::to_vec_pretty(manifest)?)?;
-        } else if let Some(change) = Manifest::read(dir)?.difference(manifest)? {
+            manifest.write(dir)?;
+        }
+        let stored = Manifest::read(dir)?;
+        if let Some(change) = stored.difference(manifest)? {
             bail!(
                 "{place} holds an event with other settings or engines, so it cannot resume: {change}"
             );
@@ -154,8 +212,8 @@ impl Journal {
             replay(&result).with_context(|| results.damage())?;
         }
         file.set_len(results.bytes)?;
-        io::Seek::seek(&mut file, io::SeekFrom::End(0))?;
-        Ok(Self { file, _lock: lock })
+        file.seek(io::SeekFrom::End(0))?;
+        Ok(Self { file, _lock: lock, manifest: stored })
     }
 
     pub fn add(&mut self, result: &GameResult) -> Result<()> {

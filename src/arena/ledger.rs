@@ -1,8 +1,8 @@
 //! Takes an event's results in order, and keeps all that follows from them.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
-use std::iter::Peekable;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,16 +10,15 @@ use anyhow::{Context, Result, bail, ensure};
 use super::games::{Archive, Contest, Entry};
 use super::journal::{Journal, Manifest, Results};
 use super::report;
-use super::result::{GameResult, Played};
-use super::schedule::{self, Fixture};
+use super::result::GameResult;
 use super::standings::Standings;
 use crate::games::with_game;
 use trilude_core::job::{Shard, write_atomically};
-use trilude_core::record::{Record, stated};
 
 pub struct Ledger<G: Contest> {
     pub standings: Standings,
-    due: Peekable<Box<dyn Iterator<Item = Fixture>>>,
+    /// The builds that play the games to come and that the folder does not list yet.
+    new_builds: BTreeSet<u32>,
     rules: G::Rules,
     archive: G::Archive,
     dir: Option<PathBuf>,
@@ -30,41 +29,43 @@ impl<G: Contest> Ledger<G> {
     /// Opens the books, in `dir` or only in memory. What the journal holds is entered again,
     /// which also rewrites the records, so that a kill cannot leave those out of step with it.
     pub fn open(manifest: &Manifest, shard: Shard, dir: Option<&Path>) -> Result<Self> {
-        let due: Box<dyn Iterator<Item = _>> = Box::new(schedule::fixtures(&manifest.event, shard));
         let mut ledger = Self {
             standings: Standings::new(manifest.event.clone(), shard),
-            due: due.peekable(),
+            new_builds: BTreeSet::new(),
             rules: manifest.event.terms.rules::<G>()?,
             archive: G::Archive::default(),
             dir: dir.map(Path::to_owned),
             journal: None,
         };
         if let Some(dir) = dir {
-            ledger.journal = Some(Journal::open(dir, manifest, |result| ledger.enter(result))?);
+            let journal = Journal::open(dir, manifest, |result| ledger.enter(result))?;
+            ledger.new_builds = &manifest.builds - &journal.manifest.builds;
+            ledger.standings.builds = journal.manifest.builds.len();
+            ledger.journal = Some(journal);
+        } else {
+            ledger.standings.builds = manifest.builds.len();
         }
         Ok(ledger)
     }
 
-    /// The game whose result must be entered next; `None` once the event is over.
-    pub fn due(&mut self) -> Option<Fixture> {
-        self.due.peek().copied().filter(|_| self.standings.verdict.is_none())
+    /// Whether games are left, for a build of this program that played none of those so far.
+    pub fn changes_build(&self) -> bool {
+        !self.new_builds.is_empty() && self.standings.due().is_some()
     }
 
     pub fn enter(&mut self, result: &GameResult) -> Result<()> {
-        let Some(Fixture { game, pair, engines: [a, b], .. }) = self.due.next() else {
-            bail!("game {} is not in the schedule", result.game);
-        };
-        let is_due = (result.game, result.pair) == (game + 1, pair + 1)
-            && (result.engines == [a, b] || result.engines == [b, a]);
-        ensure!(is_due, "game {} stands where game {} should", result.game, game + 1);
+        self.standings.add(result)?;
+        let Some(dir) = &self.dir else { return Ok(()) };
+        let records = result.records(&self.rules)?;
         if let Some(journal) = &mut self.journal {
+            if !self.new_builds.is_empty() {
+                journal.manifest.builds.append(&mut self.new_builds);
+                journal.manifest.write(dir)?;
+                self.standings.builds = journal.manifest.builds.len();
+            }
             journal.add(result)?;
         }
-        self.standings.add(result);
-        let Some(dir) = &self.dir else { return Ok(()) };
-        let records = result.played.iter().map(|played| record(result, played, &self.rules));
-        let Entry { file, is_first, text } =
-            self.archive.enter(result, records.collect::<Result<_>>()?);
+        let Entry { file, is_first, text } = self.archive.enter(result, records);
         let path = dir.join(file);
         (File::options().create(true).write(true).truncate(is_first).append(!is_first).open(&path))
             .and_then(|mut file| file.write_all(text.as_bytes()))
@@ -82,20 +83,6 @@ impl<G: Contest> Ledger<G> {
     }
 }
 
-fn record<G: Contest>(result: &GameResult, played: &Played, rules: &G::Rules) -> Result<Record<G>> {
-    let Played { script, ending, .. } = played;
-    let mut position = G::parse(&script.start, rules)?;
-    let mut record = Record::new(position.clone());
-    record.main =
-        script.moves.iter().map(|text| position.play_text(text)).collect::<Result<_, _>>()?;
-    record.players = result.names.clone();
-    record.result = Some(stated(ending.result.side(), ending.points));
-    if position.outcome().is_none() {
-        record.main.remark(&result.describe_forfeit().unwrap_or_else(|| ending.reason.clone()));
-    }
-    Ok(record)
-}
-
 /// Joins the shards of an event into what one machine would have had. It stops at the first game
 /// that no shard has played, so shards that are still running give the standings so far.
 pub fn merge(dirs: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
@@ -103,9 +90,11 @@ pub fn merge(dirs: &[PathBuf], out: Option<&Path>) -> Result<Standings> {
     let mut shards: Vec<(Shard, Results)> = Vec::new();
     for dir in dirs {
         let mut manifest = Manifest::read(dir)?;
+        let shard = manifest.shard()?;
         let text = std::mem::replace(&mut manifest.shard, Shard::WHOLE.to_string());
-        let shard = text.parse().map_err(anyhow::Error::msg)?;
-        if let Some(change) = whole.get_or_insert(manifest.clone()).difference(&manifest)? {
+        let whole = whole.get_or_insert(manifest.clone());
+        whole.builds.extend(&manifest.builds);
+        if let Some(change) = whole.difference(&manifest)? {
             bail!(
                 "{} is part of another event than {}: {change}",
                 dir.display(),
@@ -131,16 +120,15 @@ fn merge_shards<G: Contest>(
     out: Option<&Path>,
 ) -> Result<Standings> {
     let mut ledger = Ledger::<G>::open(manifest, Shard::WHOLE, out)?;
-    let merged_before = ledger.standings.games;
-    for fixture in schedule::fixtures(&manifest.event, Shard::WHOLE) {
+    // It runs behind the ledger while it passes the games that were merged before.
+    let mut read = Standings::new(manifest.event.clone(), Shard::WHOLE);
+    while let Some(fixture) = read.due() {
         let owner = shards.iter_mut().find(|(shard, _)| shard.owns(fixture.pair));
         let (_, results) = owner.expect("each shard is there");
-        match results.next()? {
-            Some(_) if fixture.game < merged_before => {}
-            Some(result) if ledger.due().is_some() => {
-                ledger.enter(&result).with_context(|| results.damage())?
-            }
-            _ => break,
+        let Some(result) = results.next()? else { break };
+        read.add(&result).with_context(|| results.damage())?;
+        if ledger.standings.due() == Some(fixture) {
+            ledger.enter(&result).with_context(|| results.damage())?;
         }
     }
     ledger.close()

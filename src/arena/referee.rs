@@ -1,5 +1,7 @@
 //! Conducts one game: throws the dice, keeps the clocks, and checks every move.
 
+use std::time::Duration;
+
 use super::adjudication::Judge;
 use super::clock::Clock;
 use super::entrant::Entrant;
@@ -8,7 +10,7 @@ use super::fault::Fault;
 use super::history::History;
 use super::link::{Link, Venue};
 use super::players::{Player, Turn};
-use super::result::{Forfeit, GameResult, Played, Usage};
+use super::result::{Forfeit, GameResult, InPlay, Notes, Played, Usage};
 use super::schedule::Fixture;
 use super::seat::Seat;
 use super::terms::Terms;
@@ -21,6 +23,9 @@ pub struct Halt(pub Side, pub Fault);
 
 /// Knows the result of some positions that are not over yet.
 pub type Oracle<G> = dyn Fn(&G) -> Option<Outcome> + Sync;
+
+/// Is shown each game whenever it has gone on.
+pub type Spectator<'a> = &'a (dyn Fn(InPlay) + Sync);
 
 /// What a referee knows of a game beyond its rules. Each game's `Contest` explains and fills it.
 pub struct Conventions<G: Plugin> {
@@ -36,9 +41,18 @@ pub struct Referee<'a, G: Plugin> {
     event: &'a Event,
     venue: &'a Venue,
     conventions: &'a Conventions<G>,
+    spectator: Option<Spectator<'a>>,
+    /// The number of the present fixture, from 1.
+    game: u64,
     /// By colour.
     chairs: [Chair<'a, G>; 2],
     pub history: History<G>,
+    /// The moves of `history` that players were asked for: their places, times and scores.
+    decisions: Vec<(usize, Duration, Option<i32>)>,
+    /// How long the last answer took, until a move is played for it.
+    thought: Option<Duration>,
+    /// How many moves the opening had, once it is over.
+    opening: Option<usize>,
     /// The finished games of the present fixture.
     played: Vec<Played>,
 }
@@ -57,12 +71,29 @@ impl<G: Plugin> Chair<'_, G> {
 }
 
 impl<'a, G: Plugin> Referee<'a, G> {
-    pub fn new(event: &'a Event, venue: &'a Venue, conventions: &'a Conventions<G>) -> Self {
+    pub fn new(
+        event: &'a Event,
+        venue: &'a Venue,
+        conventions: &'a Conventions<G>,
+        spectator: Option<Spectator<'a>>,
+    ) -> Self {
         let clock = Clock::new(Default::default(), Default::default());
         let chairs =
             [0, 1].map(|engine| Chair { engine, seat: None, clock, usage: Usage::default() });
         let history = History::new(G::start(&Default::default()));
-        Self { event, venue, conventions, chairs, history, played: Vec::new() }
+        Self {
+            event,
+            venue,
+            conventions,
+            spectator,
+            game: 0,
+            chairs,
+            history,
+            decisions: Vec::new(),
+            thought: None,
+            opening: None,
+            played: Vec::new(),
+        }
     }
 
     pub fn event(&self) -> &'a Event {
@@ -72,7 +103,7 @@ impl<'a, G: Plugin> Referee<'a, G> {
     /// Plays a fixture. A forfeit is a result like any other, and costs the engine its process.
     pub fn conduct(&mut self, fixture: Fixture, opening: History<G>) -> Result<GameResult, Fault> {
         self.seat(fixture.engines);
-        self.history = opening.clone();
+        (self.game, self.history) = (fixture.game + 1, opening.clone());
         let seed = derive_seed(self.event.seed, fixture.round);
         let (outcome, forfeit) = match (self.conventions.conduct)(self, seed) {
             Ok(outcome) => (outcome, None),
@@ -94,18 +125,24 @@ impl<'a, G: Plugin> Referee<'a, G> {
             }
             Err(Halt(_, Fault::Interrupted)) => return Err(Fault::Interrupted),
         };
-        let engines = self.chairs.each_ref().map(|chair| chair.engine);
+        let (engines, names) = self.players();
         let points = if self.event.terms.is_match() { 1 } else { outcome.points };
         Ok(GameResult {
-            game: fixture.game + 1,
+            game: self.game,
             pair: fixture.pair + 1,
             engines,
-            names: engines.map(|engine| self.event.engines[engine].name.clone()),
+            names,
             ending: with!(outcome, points).into(),
             forfeit,
             usage: self.chairs.each_mut().map(|chair| std::mem::take(&mut chair.usage)),
             played: std::mem::take(&mut self.played),
         })
+    }
+
+    /// The engines by colour, and their names.
+    fn players(&self) -> ([usize; 2], [String; 2]) {
+        let engines = self.chairs.each_ref().map(|chair| chair.engine);
+        (engines, engines.map(|engine| self.event.engines[engine].name.clone()))
     }
 
     fn seat(&mut self, engines: [usize; 2]) {
@@ -126,6 +163,7 @@ impl<'a, G: Plugin> Referee<'a, G> {
 
     /// Starts any engine that is not running, announces the game and winds the clocks.
     pub fn begin(&mut self) -> Result<(), Halt> {
+        (self.decisions, self.thought, self.opening) = Default::default();
         for (side, chair) in Side::BOTH.into_iter().zip(&mut self.chairs) {
             let halt = |fault| Halt(side, fault);
             let entrant = &self.event.engines[chair.engine];
@@ -148,6 +186,7 @@ impl<'a, G: Plugin> Referee<'a, G> {
         side: Side,
         question: impl FnOnce(&mut dyn Player<G>, &mut Link, &Turn<G>) -> Result<T, Fault>,
     ) -> Result<T, Halt> {
+        self.show();
         let limits = self.chairs.each_ref().map(|chair| chair.clock.limits());
         let (own, other) = (limits[side.index()], limits[(!side).index()]);
         let turn = Turn { history: &self.history, limits: own, opponent: other };
@@ -156,19 +195,28 @@ impl<'a, G: Plugin> Referee<'a, G> {
         let asked = seat.ask(clock, |player, link| question(player, link, &turn));
         let (answer, time) = asked.map_err(|fault| Halt(side, fault))?;
         usage.add(Usage::of_move(time));
+        self.thought = Some(time);
         Ok(answer)
     }
 
     /// Plays a move that `side` has chosen.
     pub fn play(&mut self, side: Side, mv: G::Move) -> Result<(), Halt> {
+        self.play_scored(side, mv, None)
+    }
+
+    fn play_scored(&mut self, side: Side, mv: G::Move, score: Option<i32>) -> Result<(), Halt> {
         let mv = (self.conventions.vet)(&self.history.position, mv)
             .map_err(|fault| Halt(side, fault))?;
-        self.history.play(mv).map_err(|error| Halt(side, error.into()))
+        self.history.play(mv).map_err(|error| Halt(side, error.into()))?;
+        let place = self.history.moves.len() - 1;
+        self.decisions.extend(self.thought.take().map(|time| (place, time, score)));
+        Ok(())
     }
 
     /// Plays the game that has begun to its end. The n-th throw depends only on `seed` and n.
     pub fn play_out(&mut self, seed: u64) -> Result<Outcome, Halt> {
         let (mut judge, mut ruling, mut throws) = (Judge::default(), None, 0);
+        self.opening = Some(self.history.moves.len());
         loop {
             let position = &self.history.position;
             let known = || self.conventions.oracle.as_ref().and_then(|oracle| oracle(position));
@@ -184,7 +232,7 @@ impl<'a, G: Plugin> Referee<'a, G> {
             }
             let side = position.turn();
             let choice = self.ask(side, |player, link, turn| player.choose(link, turn))?;
-            self.play(side, choice.mv)?;
+            self.play_scored(side, choice.mv, choice.thoughts.score)?;
             let nodes = choice.thoughts.nodes.unwrap_or(0);
             self.chairs[side.index()].usage.add(Usage { nodes, ..Usage::default() });
             let plies = (self.conventions.plies)(&self.history);
@@ -192,9 +240,26 @@ impl<'a, G: Plugin> Referee<'a, G> {
         }
     }
 
+    fn notes(&self) -> Notes {
+        let moves = self.history.moves.len();
+        let (mut scores, mut micros) = (vec![None; moves], vec![None; moves]);
+        for &(place, time, score) in &self.decisions {
+            (scores[place], micros[place]) = (score, Some(time.as_micros() as u64));
+        }
+        Notes { opening: self.opening.unwrap_or(moves), scores, micros }
+    }
+
+    fn show(&self) {
+        if let Some(spectator) = self.spectator {
+            let ((engines, names), script) = (self.players(), self.history.script.clone());
+            spectator(InPlay { game: self.game, engines, names, script, notes: self.notes() });
+        }
+    }
+
     fn file(&mut self, outcome: Outcome) {
+        self.show();
         let (script, end) = (self.history.script.clone(), self.history.position.to_string());
-        self.played.push(Played { script, end, ending: outcome.into() });
+        self.played.push(Played { script, notes: self.notes(), end, ending: outcome.into() });
     }
 }
 

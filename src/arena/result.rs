@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::fault::Offence;
 use super::history::Script;
-use crate::Side;
+use crate::{Game, Score, Side};
+use trilude_core::record::{Record, stated};
 
 /// Arrays are by colour: the side that moves first in the starting position, then the other.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -30,10 +32,37 @@ pub struct GameResult {
 pub struct Played {
     #[serde(flatten)]
     pub script: Script,
+    #[serde(flatten)]
+    pub notes: Notes,
     /// The last position.
     pub end: String,
     #[serde(flatten)]
     pub ending: Ending,
+}
+
+/// A game that is not in the journal yet.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InPlay {
+    pub game: u64,
+    pub engines: [usize; 2],
+    pub names: [String; 2],
+    #[serde(flatten)]
+    pub script: Script,
+    #[serde(flatten)]
+    pub notes: Notes,
+}
+
+/// What the referee noted of a game's moves. The lists have an entry for each move, or are empty
+/// in a journal that predates them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    /// How many of the first moves were imposed, or made under an opening rule.
+    pub opening: usize,
+    /// For the mover, on the scale of [`Score::centi`], where the engine gave one.
+    pub scores: Vec<Option<i32>>,
+    /// How long the mover thought, where it was asked.
+    pub micros: Vec<Option<u64>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -117,11 +146,55 @@ impl Usage {
     }
 }
 
+/// A noted score in words. Forced wins come back from the numbers that stand for them.
+fn describe_score(centi: i32) -> String {
+    let plies = Score::Win(0).centi().unsigned_abs().checked_sub(centi.unsigned_abs());
+    let forced = plies.map(if centi > 0 { Score::Win } else { Score::Loss });
+    match forced.filter(|score| score.centi() == centi) {
+        Some(Score::Win(0)) => "win".into(),
+        Some(Score::Loss(0)) => "loss".into(),
+        score => score.unwrap_or(Score::Centi(centi)).to_string(),
+    }
+}
+
 impl GameResult {
+    /// The game with its scores and times; for a backgammon match, each of its games.
+    pub fn records<G: Game>(&self, rules: &G::Rules) -> Result<Vec<Record<G>>> {
+        self.played.iter().map(|played| self.record(played, rules)).collect()
+    }
+
+    fn record<G: Game>(&self, played: &Played, rules: &G::Rules) -> Result<Record<G>> {
+        let Played { script, notes, ending, .. } = played;
+        let mut position = G::parse(&script.start, rules)?;
+        let mut record = Record::new(position.clone());
+        record.main =
+            script.moves.iter().map(|text| position.play_text(text)).collect::<Result<_, _>>()?;
+        let noted = notes.scores.iter().zip(&notes.micros);
+        for (step, (score, micros)) in record.main.steps.iter_mut().zip(noted) {
+            step.millis = micros.unwrap_or(0).div_ceil(1000).try_into().unwrap_or(u32::MAX);
+            if let Some(score) = *score {
+                step.comment = format!("score {}", describe_score(score));
+            }
+        }
+        record.opening = notes.opening.min(script.moves.len());
+        record.players = self.names.clone();
+        record.result = Some(stated(ending.result.side(), ending.points));
+        if position.outcome().is_none() {
+            record.main.remark(&self.describe_forfeit().unwrap_or_else(|| ending.reason.clone()));
+        }
+        Ok(record)
+    }
+
     /// Who forfeited and why, if anyone did.
     pub fn describe_forfeit(&self) -> Option<String> {
         let (Forfeit { offence, detail }, winner) =
             self.forfeit.as_ref().zip(self.ending.result.side())?;
         Some(format!("{} forfeits ({offence}): {detail}", self.names[(!winner).index()]))
     }
+}
+
+#[test]
+fn scores_are_described_as_the_engine_meant_them() {
+    let scores = [35, 0, -19_990, 29_993, -29_996, 30_000, i32::MIN].map(describe_score);
+    assert_eq!(scores, ["+35", "+0", "-19990", "win in 7", "loss in 4", "win", "-2147483648"]);
 }

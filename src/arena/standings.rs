@@ -1,8 +1,11 @@
 //! The state of an event, in memory that does not grow with its length.
 
-use super::event::Event;
+use anyhow::{Result, bail, ensure};
+
+use super::event::{Event, Format};
 use super::result::{GameResult, Usage};
-use super::schedule;
+use super::schedule::{Fixture, Stage};
+use super::swiss::Swiss;
 use crate::Side;
 use trilude_core::job::Shard;
 use trilude_core::stats::{Estimate, Pairs, Verdict, ratings};
@@ -93,29 +96,66 @@ pub struct Standings {
     /// The log-likelihood ratio of the sequential test, if there is one.
     pub llr: f64,
     pub verdict: Option<Verdict>,
+    pub swiss: Option<Swiss>,
+    /// How many builds of this program have played as `self`.
+    pub builds: usize,
+    /// What is left of the games whose pairings are known.
+    pub stage: Stage,
 }
 
 impl Standings {
     pub fn new(event: Event, shard: Shard) -> Self {
         let engines = event.engines.len();
         let row = Row { against: vec![Tally::default(); engines], stride: 1, ..Row::default() };
-        let (rows, scheduled) = (vec![row; engines], schedule::length(&event, shard));
+        let rows = vec![row; engines];
+        let (swiss, stage, stages) = match event.format {
+            Format::Swiss { rounds } => {
+                let mut swiss = Swiss::new(engines, event.games);
+                let stage = Stage::swiss(&event, 0, swiss.pair());
+                (Some(swiss), stage, rounds)
+            }
+            _ => (None, Stage::fixed(&event, shard), 1),
+        };
         Self {
             event,
             shard,
             games: 0,
-            scheduled,
+            scheduled: stages * stage.length(),
             rows,
             forfeits: Vec::new(),
             llr: 0.0,
             verdict: None,
+            swiss,
+            builds: 0,
+            stage,
         }
     }
 
-    pub fn add(&mut self, result: &GameResult) {
+    /// The game whose result must be added next; `None` once the event is over.
+    pub fn due(&self) -> Option<Fixture> {
+        self.stage.clone().next().filter(|_| self.verdict.is_none())
+    }
+
+    pub fn add(&mut self, result: &GameResult) -> Result<()> {
+        let Some(Fixture { game, pair, engines: [a, b], .. }) = self.stage.clone().next() else {
+            bail!("game {} is not in the schedule", result.game);
+        };
+        let is_due = (result.game, result.pair) == (game + 1, pair + 1)
+            && (result.engines == [a, b] || result.engines == [b, a]);
+        ensure!(is_due, "game {} stands where game {} should", result.game, game + 1);
+        self.stage.next();
         self.games += 1;
-        for side in [Side::First, Side::Second] {
-            self.rows[result.engines[side.index()]].add(result, side);
+        for (side, engine) in Side::BOTH.into_iter().zip(result.engines) {
+            self.rows[engine].add(result, side);
+            if let Some(swiss) = &mut self.swiss {
+                swiss.add(engine, result.ending.result.sign(side));
+            }
+        }
+        if self.games < self.scheduled
+            && self.stage.clone().next().is_none()
+            && let Some(swiss) = &mut self.swiss
+        {
+            self.stage = Stage::swiss(&self.event, swiss.round, swiss.pair());
         }
         if self.forfeits.len() < LISTED_FORFEITS {
             self.forfeits.extend(
@@ -129,6 +169,7 @@ impl Standings {
             // A shard plays its whole share: the test is on all the pairs, when they are merged.
             self.verdict = sprt.verdict(self.llr).filter(|_| self.shard == Shard::WHOLE);
         }
+        Ok(())
     }
 
     pub fn is_finished(&self) -> bool {
@@ -139,7 +180,8 @@ impl Standings {
     pub fn ranking(&self) -> Vec<(usize, Estimate)> {
         let scores = |row: &Row| row.against.iter().map(Tally::score).collect();
         let ratings = ratings(&self.rows.iter().map(scores).collect::<Vec<_>>());
-        let estimate = |(value, row): (f64, &Row)| Estimate { value, ..row.total.pairs.elo() };
+        let estimate =
+            |(value, row): (f64, &Row)| Estimate::new(value, row.total.pairs.elo().error);
         let mut ranking: Vec<_> =
             ratings.into_iter().zip(&self.rows).map(estimate).enumerate().collect();
         ranking.sort_by(|(_, a), (_, b)| b.value.total_cmp(&a.value));

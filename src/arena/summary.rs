@@ -4,8 +4,10 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
+use super::event::Format;
 use super::standings::Standings;
 use super::standings::{Row, Tally};
+use super::swiss::Place;
 use trilude_core::job::Shard;
 use trilude_core::stats::{Estimate, Verdict};
 
@@ -14,6 +16,11 @@ pub type Table = Vec<Vec<String>>;
 
 fn record(tally: &Tally) -> String {
     format!("+{} ={} -{}", tally.wins, tally.draws, tally.losses)
+}
+
+fn with_confidence(estimate: Estimate, decimals: usize) -> String {
+    let is_bounded = estimate.interval.iter().any(|end| end.is_finite());
+    estimate.format(decimals) + if is_bounded { " (95%)" } else { "" }
 }
 
 impl Standings {
@@ -44,13 +51,16 @@ impl Standings {
             format!("{}; {games} of {scheduled} {unit}{part}, seed {}", event.terms, event.seed),
             format!("{} against {opponent}: {}", self.name(0), record(total)),
             format!(
-                "Elo {} (95%), from pairs {:?}",
-                total.pairs.elo().format(1),
+                "Elo {}, from pairs {:?}",
+                with_confidence(total.pairs.elo(), 1),
                 total.pairs.pentanomial()
             ),
         ];
         if event.terms.is_money() {
-            lines.push(format!("Points a game {} (95%)", total.points.points_per_game().format(3)));
+            lines.push(format!(
+                "Points a game {}",
+                with_confidence(total.points.points_per_game(), 3)
+            ));
         }
         lines.push(format!("Likelihood of superiority {:.1}%", 100.0 * total.points.superiority()));
         if let Some(sprt) = event.sprt {
@@ -65,7 +75,29 @@ impl Standings {
                 sprt.bounds, self.llr
             ));
         }
+        if let (Some(swiss), Format::Swiss { rounds }) = (&self.swiss, event.format) {
+            lines.push(format!("Swiss system, round {} of {rounds}", swiss.round));
+        }
+        if self.builds > 1 {
+            lines.push(format!("{} different builds of Trilude played as `self`", self.builds));
+        }
         lines
+    }
+
+    /// The order of a Swiss event, with its tie-breaks.
+    pub(super) fn swiss_table(&self) -> Option<Table> {
+        let headings =
+            ["Engine", "Points", "Buchholz cut 1", "Buchholz", "Sonneborn-Berger", "Wins", "Byes"];
+        let line = |place: Place| {
+            let Place { points, buchholz_cut_1, buchholz, sonneborn_berger, wins, byes, .. } =
+                place;
+            let figures =
+                [points, buchholz_cut_1, buchholz, sonneborn_berger, wins as f64, byes as f64];
+            let name = self.name(place.engine).to_owned();
+            [name].into_iter().chain(figures.map(|figure| figure.to_string())).collect()
+        };
+        let lines = self.swiss.as_ref()?.places().into_iter().map(line);
+        Some([headings.map(str::to_owned).into()].into_iter().chain(lines).collect())
     }
 
     /// Each engine's rating and totals, the best first.
@@ -84,7 +116,7 @@ impl Standings {
                 forfeits.to_string(),
                 format!("{:.2}", usage.mean_millis()),
                 format!("{:.1}", usage.longest_micros as f64 / 1000.0),
-                self.event.engines[engine].limits.to_string(),
+                self.event.engines[engine].describe_limits(),
             ];
             cells.extend(is_money.then(|| total.points.points_per_game().format(3)));
             cells
@@ -118,6 +150,10 @@ impl Standings {
         json["games"] = self.games.into();
         json["finished"] = self.is_finished().into();
         json["seed"] = self.event.seed.into();
+        json["builds"] = self.builds.into();
+        if let Some(swiss) = &self.swiss {
+            json["swiss"] = json!({ "round": swiss.round, "places": swiss.places() });
+        }
         if let Some(sprt) = self.event.sprt {
             json["sprt"] =
                 json!({ "llr": self.llr, "limits": sprt.limits(), "accepted": self.verdict });
@@ -147,6 +183,7 @@ impl Standings {
             "pentanomial": total.pairs.pentanomial(),
             "elo": elo.value,
             "elo_error": elo.error,
+            "elo_interval": elo.interval,
             "los": total.points.superiority(),
             "usage": usage,
         });
@@ -174,6 +211,7 @@ fn write_table(f: &mut fmt::Formatter<'_>, table: &Table) -> fmt::Result {
 impl fmt::Display for Standings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings().iter().try_for_each(|line| writeln!(f, "{line}"))?;
+        self.swiss_table().iter().try_for_each(|table| write_table(f, table))?;
         write_table(f, &self.ratings_table())?;
         if self.rows.len() > 2 {
             write_table(f, &self.crosstable())?;

@@ -4,7 +4,7 @@ use std::net::{Ipv4Addr, SocketAddr};
 
 use anyhow::Result;
 
-use super::answer::{Globals, Usage};
+use super::answer::{Globals, Usage, cannot_apply};
 use super::thinking::Thinking;
 use crate::frontend::{self, Protocol};
 use crate::games::GameName;
@@ -44,6 +44,7 @@ fn parse_address(text: &str) -> Result<SocketAddr, String> {
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
+    globals.warn_if_json("an engine, which speaks its protocol");
     let protocol = args.protocol.or(args.listen.map(|_| Protocol::Gnubg));
     if let (Some(asked), Some(only)) = (args.game, protocol.and_then(Protocol::game))
         && asked != only
@@ -51,6 +52,9 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
         return Err(
             Usage(format!("that protocol plays {}, not {}", only.name(), asked.name())).into()
         );
+    }
+    if globals.has_tables() && protocol == Some(Protocol::Gomocup) {
+        cannot_apply("--tables", "gomoku, which has none");
     }
     let (options, limits) = (args.thinking.options(), args.thinking.given_limits());
     if protocol == Some(Protocol::Gnubg) {

@@ -1,6 +1,7 @@
 """HyperQueue's local cluster runs the jobs that `trilude cluster` writes."""
 
 import os
+import re
 import subprocess
 import sys
 import tomllib
@@ -37,7 +38,8 @@ def test_two_workers_give_the_result_of_one_machine(tmp_path, command, results):
         return subprocess.check_output(words, input=text, cwd=tmp_path, text=True, timeout=300)
 
     def files(folder):
-        return {file.name: file.read_bytes() for file in (tmp_path / folder).glob(results)}
+        found = (tmp_path / folder).glob(results)
+        return {file.name: re.sub(rb"C\[\d+ms", b"", file.read_bytes()) for file in found}
 
     trilude = os.environ["TRILUDE"]
     job = run(trilude, "cluster", "--shards=3", "--", *command.format("spread").split())

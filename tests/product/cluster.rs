@@ -65,7 +65,7 @@ fn a_match_merges_to_the_games_of_one_machine() {
     let event = "match checkers --engine self --engine self --nodes 50 --games 8 --seed 4 --out";
     assert_eq!(on_a_cluster(folder.path(), &format!("{event} spread")).len(), 4);
     alone(folder.path(), &format!("{event} whole"));
-    let games = |name| std::fs::read_to_string(folder.path().join(name).join("games.pdn")).unwrap();
+    let games = |name| crate::arena::untimed_pdn(&folder.path().join(name));
     assert_eq!(games("spread"), games("whole"));
 }
 
@@ -94,5 +94,20 @@ fn what_cannot_be_split_is_bad_usage() {
             run(&["cluster", "--"].into_iter().chain(words.split(' ')).collect::<Vec<_>>(), "");
         assert_eq!(output.status.code(), Some(2), "{words}");
         assert!(String::from_utf8_lossy(&output.stderr).contains(cause), "{words}");
+    }
+}
+
+#[test]
+fn flags_that_the_work_cannot_use_are_named() {
+    for (words, flag) in [
+        ("--shards 2 -- checkers tables build --pieces 2", "--shards"),
+        ("--parts p --program train-checkers -- play", "--parts"),
+        ("--tables t --program train-checkers -- play", "--tables"),
+        ("--json --shards 2 --program train-checkers -- play", "--json"),
+    ] {
+        let output = run(&["cluster"].into_iter().chain(words.split(' ')).collect::<Vec<_>>(), "");
+        let said = String::from_utf8(output.stderr).unwrap();
+        assert!(said.starts_with(&format!("warning: {flag} cannot apply")), "{said}");
+        assert!(output.status.success() && said.lines().count() == 1, "{said}");
     }
 }

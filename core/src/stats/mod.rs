@@ -32,11 +32,28 @@ fn elo(score: f64) -> f64 {
 pub struct Estimate {
     pub value: f64,
     pub error: f64,
+    /// The interval's ends. One or both may be known even where the error is infinite.
+    pub interval: [f64; 2],
 }
 
 impl Estimate {
+    pub fn new(value: f64, error: f64) -> Self {
+        Self { value, error, interval: [value - error, value + error] }
+    }
+
+    /// The figure with as much as is known of its error. It shows no infinity.
     pub fn format(self, decimals: usize) -> String {
-        format!("{:+.decimals$} +/- {:.decimals$}", self.value, self.error)
+        let Self { value, error, interval: [low, high] } = self;
+        match (low.is_finite(), high.is_finite()) {
+            _ if error.is_finite() => format!("{value:+.decimals$} +/- {error:.decimals$}"),
+            (true, true) => {
+                format!("{value:+.decimals$} ({low:+.decimals$} to {high:+.decimals$})")
+            }
+            (true, false) => format!("at least {low:+.decimals$}"),
+            (false, true) => format!("at most {high:+.decimals$}"),
+            _ if value.is_finite() => format!("{value:+.decimals$} (too few games)"),
+            _ => "unknown (too few games)".into(),
+        }
     }
 }
 
@@ -76,18 +93,22 @@ impl Pairs {
 
     pub fn points_per_game(&self) -> Estimate {
         let (value, deviation) = self.mean_and_deviation();
-        Estimate { value, error: Z_95 * deviation }
+        Estimate::new(value, Z_95 * deviation)
     }
 
     /// For games that are worth one point each.
     pub fn elo(&self) -> Estimate {
-        let Estimate { value, error } = self.points_per_game();
+        let Estimate { value: margin, interval, .. } = self.points_per_game();
         let at = |margin: f64| elo((1.0 + margin) / 2.0);
-        let width = at(value + error) - at(value - error);
-        Estimate {
-            value: at(value),
-            error: if width.is_nan() { f64::INFINITY } else { width / 2.0 },
+        let (value, [low, high]) = (at(margin), interval.map(at));
+        if low.is_finite() && high.is_finite() {
+            return Estimate { value, error: (high - low) / 2.0, interval: [low, high] };
         }
+        let interval = match self.count() {
+            0 | 1 => [f64::NEG_INFINITY, f64::INFINITY],
+            pairs => wilson((1.0 + margin) / 2.0, pairs as f64).map(elo),
+        };
+        Estimate { value, error: f64::INFINITY, interval }
     }
 
     /// The likelihood of superiority: the chance that the engine is the stronger one.
@@ -95,6 +116,15 @@ impl Pairs {
         let (mean, deviation) = self.mean_and_deviation();
         if mean == 0.0 { 0.5 } else { (1.0 + erf(mean / deviation / SQRT_2)) / 2.0 }
     }
+}
+
+/// Wilson's 95% interval for the mean `score` of so many `pairs`, where the normal one would pass 0
+/// or 1. It takes every pair as won or lost outright, so it errs on the wide side.
+fn wilson(score: f64, pairs: f64) -> [f64; 2] {
+    let k = Z_95 * Z_95 / pairs;
+    // In this form a sweep's end is exact.
+    let low = |p: f64| p * p / (p + k / 2.0 + (k * p * (1.0 - p) + k * k / 4.0).sqrt());
+    [low(score), 1.0 - low(1.0 - score)]
 }
 
 /// The error function to within 2e-7: formula 7.1.26 of Abramowitz and Stegun.
@@ -132,10 +162,17 @@ mod tests {
 
     #[test]
     fn sweeps_and_tiny_samples_give_no_false_precision() {
-        let unbounded = |value| Estimate { value, error: f64::INFINITY };
-        assert_eq!(pairs([0, 0, 0, 0, 9]).elo(), unbounded(f64::INFINITY));
-        assert_eq!(pairs([0, 0, 1, 0, 0]).elo(), unbounded(0.0));
-        assert_eq!(Pairs::default().elo(), unbounded(0.0));
+        for (counts, text) in [
+            ([0, 0, 0, 0, 9], "at least +148"),
+            ([9, 0, 0, 0, 0], "at most -148"),
+            ([1, 0, 0, 0, 3], "+191 (-147 to +529)"),
+            ([0, 0, 0, 0, 1], "unknown (too few games)"),
+            ([0, 0, 1, 0, 0], "+0 (too few games)"),
+            ([0; 5], "+0 (too few games)"),
+        ] {
+            let elo = pairs(counts).elo();
+            assert_eq!((elo.format(0).as_str(), elo.error), (text, f64::INFINITY));
+        }
         assert_eq!(pairs([0, 0, 9, 0, 0]).superiority(), 0.5);
         assert!(pairs([0, 0, 9, 0, 0]).elo().error > 50.0);
     }

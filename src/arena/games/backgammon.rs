@@ -86,6 +86,12 @@ pub struct Mat {
 
 impl Archive<Position> for Mat {
     fn enter(&mut self, result: &GameResult, mut records: Vec<Record>) -> Entry {
+        // The format has no place for times but the comments.
+        for step in records.iter_mut().flat_map(|record| &mut record.main.steps) {
+            if step.millis > 0 {
+                step.comment = format!("{}ms {}", step.millis, step.comment).trim_end().into();
+            }
+        }
         let Some(mut record) = records.pop_if(|record| record.start.stakes().is_money()) else {
             let text =
                 records.iter().zip(1..).map(|(game, nth)| records::write(game, nth)).collect();

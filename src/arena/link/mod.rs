@@ -20,6 +20,7 @@ use crossbeam::channel::{self, Receiver, Sender};
 use parking_lot::Mutex;
 use trilude_protocols::lines::{LineTooLong, Lines};
 
+use super::clock::describe_time;
 use super::fault::{Fault, Offence, quote};
 use log::Tap;
 pub use log::WireLog;
@@ -43,7 +44,7 @@ pub struct Venue {
     /// This program, which also serves as `self`, as watchdog and as host of libraries.
     pub executable: PathBuf,
     pub tables: PathBuf,
-    /// Any message on it, or its closing, stops the run.
+    /// Its closing stops the run.
     pub stop: Receiver<()>,
     pub log: Option<WireLog>,
 }
@@ -77,7 +78,7 @@ impl Watch {
         if self.started.elapsed() > self.allowed + STALL {
             return Fault::Stalled;
         }
-        let mut detail = format!("no answer within {:.0?}", self.allowed);
+        let mut detail = format!("no answer within {}", describe_time(self.allowed));
         if !self.last_line.is_empty() {
             detail += &format!("; its last line was {}", quote(&self.last_line));
         }

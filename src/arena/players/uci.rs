@@ -4,7 +4,7 @@ use anyhow::anyhow;
 use trilude_core::Plugin;
 use trilude_protocols::uci::{Command, Dialect, Go, Reply, Score};
 
-use super::{Choice, Player, Thoughts, Turn, WON, bad_setting, no_move, options_to_send, refusal};
+use super::{Choice, Player, Thoughts, Turn, bad_setting, no_move, options_to_send, refusal};
 use crate::Side;
 use crate::arena::entrant::{Entrant, Protocol};
 use crate::arena::fault::Fault;
@@ -27,6 +27,16 @@ impl<'a> Uci<'a> {
     pub fn new(entrant: &'a Entrant, terms: &'a Terms) -> Self {
         let dialect = if entrant.protocol == Protocol::Ugi { Dialect::Ugi } else { Dialect::Uci };
         Self { entrant, terms, dialect, seed: None }
+    }
+
+    /// A distance to mate, which UCI counts in moves and UGI in plies.
+    fn forced(&self, distance: i32) -> crate::Score {
+        let (length, wins) = (distance.unsigned_abs(), distance > 0);
+        let plies = match self.dialect {
+            Dialect::Uci => length.saturating_mul(2) - u32::from(wins),
+            Dialect::Ugi => length,
+        };
+        if wins { crate::Score::Win(plies) } else { crate::Score::Loss(plies) }
     }
 
     /// The game, its rules and the memory limit.
@@ -119,8 +129,7 @@ impl<G: Plugin> Player<G> for Uci<'_> {
             Ok(Reply::Info(info)) if info.multi_pv.is_none_or(|rank| rank == 1) => {
                 let score = info.score.map(|score| match score {
                     Score::Cp(centi) => centi,
-                    Score::Mate(1..) => WON,
-                    Score::Mate(_) => -WON,
+                    Score::Mate(distance) => self.forced(distance).centi(),
                 });
                 thoughts.update(score, info.nodes);
                 None

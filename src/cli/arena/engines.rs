@@ -7,7 +7,8 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use bytesize::ByteSize;
 
 use super::keys::parse_keys;
-use crate::arena::{Entrant, TimeControl};
+use crate::arena::{Entrant, Protocol, TimeControl};
+use crate::cli::answer::cannot_apply;
 use crate::cli::values::{parse_option, parse_time};
 
 const DEFAULT_MOVE_TIME: Duration = Duration::from_millis(100);
@@ -40,11 +41,11 @@ pub struct Description {
 #[derive(Clone, clap::Args)]
 struct Allowance {
     /// Time for each move, such as 500ms [default: 100ms, if no limit is given]
-    #[arg(long, value_name = "T", value_parser = parse_positive_time)]
-    time: Option<Duration>,
+    #[arg(long, value_name = "T", value_parser = |text: &str| Typed::read(text, parse_positive_time))]
+    time: Option<Typed<Duration>>,
     /// A clock for the game and its increment, such as 10+0.1 or 2m
-    #[arg(long, value_name = "BASE+INC", value_parser = parse_clock)]
-    tc: Option<(Duration, Duration)>,
+    #[arg(long, value_name = "BASE+INC", value_parser = |text: &str| Typed::read(text, parse_clock))]
+    tc: Option<Typed<(Duration, Duration)>>,
     /// Nodes for each move
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
@@ -68,6 +69,19 @@ struct Allowance {
     options: Vec<(String, String)>,
 }
 
+/// A value, and the text that it was read from.
+#[derive(Clone)]
+struct Typed<T> {
+    value: T,
+    text: String,
+}
+
+impl<T> Typed<T> {
+    fn read(text: &str, parse: fn(&str) -> Result<T>) -> Result<Self> {
+        Ok(Self { value: parse(text)?, text: text.split_whitespace().collect() })
+    }
+}
+
 /// One engine's own settings.
 #[derive(clap::Parser)]
 struct Own {
@@ -85,9 +99,29 @@ struct Own {
 
 impl Allowance {
     fn limits(&self) -> TimeControl {
-        let (clock, increment) = self.tc.unzip();
-        let Self { time: move_time, nodes, depth, .. } = *self;
+        let (clock, increment) = self.tc.as_ref().map(|tc| tc.value).unzip();
+        let move_time = self.time.as_ref().map(|time| time.value);
+        let Self { nodes, depth, .. } = *self;
         TimeControl { move_time, clock, increment: increment.unwrap_or_default(), nodes, depth }
+    }
+
+    /// The settings that were given and that mean nothing to this engine, each with the reason.
+    fn idle(&self, entrant: &Entrant) -> Vec<(&'static str, &'static str)> {
+        let is_gnubg = entrant.protocol == Protocol::Gnubg;
+        let only_times = is_gnubg || entrant.protocol == Protocol::CheckerBoard;
+        let (untold, running) = ("whose protocol cannot say it", "a server that already runs");
+        let is_timed = entrant.limits.is_timed() && !is_gnubg;
+        let cases = [
+            (self.time.is_some() && is_gnubg, "--time", untold),
+            (self.tc.is_some() && is_gnubg, "--tc", untold),
+            (self.nodes.is_some() && only_times, "--nodes", untold),
+            (self.depth.is_some() && only_times, "--depth", untold),
+            (self.memory.is_some() && is_gnubg, "--memory", untold),
+            (self.margin.is_some() && !is_timed, "--margin", "which is held to no time"),
+            (self.restart && entrant.address().is_some(), "--restart", running),
+            (entrant.dir.is_some() && entrant.address().is_some(), "dir", running),
+        ];
+        cases.into_iter().filter(|case| case.0).map(|(_, flag, why)| (flag, why)).collect()
     }
 
     /// These settings, with `general` filling their gaps. Search limits are replaced as a whole.
@@ -162,18 +196,34 @@ impl EngineFlags {
         let is_taken = earlier.iter().any(|other| other.name == plain.name);
         let name =
             if is_taken { format!("{} {}", plain.name, earlier.len() + 1) } else { plain.name };
-        Ok(Entrant {
+        let (clock, move_time) = (allowance.tc.as_ref(), allowance.time.as_ref());
+        let typed = limits.describe(clock.map(|tc| &*tc.text), move_time.map(|time| &*time.text));
+        let entrant = Entrant {
             name: own.name.unwrap_or(name),
             dir: own.dir,
-            options: allowance.options,
+            options: allowance.options.clone(),
             limits,
+            typed_limits: own.odds.is_none().then_some(typed),
             margin: allowance.margin,
             timeout: allowance.timeout.unwrap_or(plain.timeout),
             memory: allowance.memory,
             restart: allowance.restart,
-            plain_frame: own.frame.is_some_and(|frame| frame == "plain"),
+            plain_frame: own.frame.as_deref() == Some("plain"),
             ..plain
-        })
+        };
+        let mut idle = allowance.idle(&entrant);
+        if own.frame.is_some() && entrant.protocol != Protocol::Hub {
+            idle.push(("frame", "which does not speak Hub"));
+        }
+        let is_scaled =
+            entrant.protocol != Protocol::Gnubg && (limits.is_timed() || limits.nodes.is_some());
+        if own.odds.is_some() && !is_scaled {
+            idle.push(("odds", "which is told no time or nodes"));
+        }
+        for (flag, why) in idle {
+            cannot_apply(flag, &format!("{:?}, {why}", entrant.name));
+        }
+        Ok(entrant)
     }
 }
 

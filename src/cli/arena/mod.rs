@@ -2,22 +2,26 @@
 
 mod engines;
 mod file;
+mod given;
 mod keys;
 mod openings;
 mod progress;
 mod rules;
 mod settings;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
-use super::answer::{Answer, Globals, Usage};
+use super::answer::{Answer, Globals, Usage, cannot_apply};
 use super::cluster::{self, Job, Needs};
-use crate::arena::{self, Standings, Venue, WireLog};
+use crate::arena::{self, Folder, Format, Protocol, Standings, State, Venue, WireLog};
+use crate::games::GameName;
+use given::Given;
 use progress::Progress;
 use settings::Settings;
+use trilude_core::job::Shard;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,6 +31,7 @@ Examples:
   trilude match checkers --engine uci:./new --engine uci:./old --nodes 20000 --sprt 0,15
   trilude match --config event.toml --shard 2/8 --out shard2
   trilude match --merge shard* --out results
+  trilude match --show results
   trilude match --check gomocup:./pbrain-mine";
 
 #[derive(clap::Subcommand)]
@@ -56,6 +61,12 @@ pub struct Args {
     /// Join the results of an event's shards
     #[arg(long, value_name = "DIR", num_args = 1.., conflicts_with_all = ["engines", "config"])]
     merge: Vec<PathBuf>,
+    /// Print the standings and the games in play of a folder, running or finished
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["engines", "config", "merge", "check"])]
+    show: Option<PathBuf>,
+    // It stands before the settings, which take their values away as they are read.
+    #[command(flatten)]
+    given: Given,
     #[command(flatten)]
     settings: Settings,
 }
@@ -63,11 +74,26 @@ pub struct Args {
 pub fn run(command: Command, globals: &Globals) -> Result<()> {
     match command {
         Command::Match(args) if !args.merge.is_empty() => {
+            args.given.warn::<Settings>("--merge", |flag| flag.get_id() == "out");
             print(&arena::merge(&args.merge, args.settings.out.as_deref())?, globals)
         }
-        Command::Match(args) => match args.check {
-            Some(spec) => check(spec, args.settings, globals),
-            None => play(*args, globals),
+        Command::Match(mut args) => match (args.check.take(), args.show.take()) {
+            (Some(spec), _) => {
+                args.given.warn::<Settings>("--check", |flag| {
+                    let is_for_engines =
+                        |heading| heading == "Engines" || GameName::named(heading).is_some();
+                    let id = flag.get_id();
+                    id == "game"
+                        || id == "log"
+                        || id != "restart" && flag.get_help_heading().is_some_and(is_for_engines)
+                });
+                check(spec, args.settings, globals)
+            }
+            (_, Some(dir)) => {
+                args.given.warn::<Settings>("--show", |_| false);
+                show(&dir, globals)
+            }
+            _ => play(*args, globals),
         },
         Command::Openings(args) => openings::run(&args, globals),
         Command::MatchWatchdog => Ok(arena::watchdog()?),
@@ -95,6 +121,27 @@ fn print(standings: &Standings, globals: &Globals) -> Result<()> {
     Ok(globals.print(&Answer { text: standings.to_string(), json: standings.json() })?)
 }
 
+/// As JSON it prints what the run printed, and before the summary the games in play.
+fn show(dir: &Path, globals: &Globals) -> Result<()> {
+    let folder = Folder::open(dir)?;
+    if globals.json {
+        for game in folder.games(0)? {
+            globals.print(&Answer { text: String::new(), json: json!(game?) })?;
+        }
+    }
+    for game in folder.playing() {
+        let ([first, second], moves) = (&game.names, game.script.moves.len());
+        let text = format!("In play: game {}, {first} against {second}, {moves} moves", game.game);
+        globals.print(&Answer { text, json: json!({ "playing": game }) })?;
+    }
+    let (mut text, mut json) = (folder.standings().to_string(), folder.standings().json());
+    if folder.state() == State::Stopped {
+        text += "\nThe event has stopped; the command that began it resumes it.";
+    }
+    json["state"] = json!(folder.state());
+    Ok(globals.print(&Answer { text, json })?)
+}
+
 impl Args {
     fn into_settings(self) -> Result<Settings> {
         Ok(match &self.config {
@@ -106,11 +153,17 @@ impl Args {
 
 /// Adds the event's shards to a cluster's job, and their merge.
 pub fn split(args: Args, job: &mut Job) -> Result<()> {
-    if args.check.is_some() || !args.merge.is_empty() {
+    if args.check.is_some() || args.show.is_some() || !args.merge.is_empty() {
         return Err(cluster::cannot_split());
     }
     let settings = args.into_settings()?;
     let plan = settings.plan().map_err(bad_usage)?;
+    if matches!(plan.event.format, Format::Swiss { .. }) {
+        bail!(Usage("a Swiss event cannot be split: each round is paired by the last".into()));
+    }
+    if plan.shard != Shard::WHOLE {
+        cannot_apply("--shard", "a cluster, which shares out the games itself");
+    }
     let Some(out) = settings.seed.and(plan.out) else {
         bail!(Usage("a match on a cluster needs --seed and --out".into()));
     };
@@ -121,6 +174,12 @@ pub fn split(args: Args, job: &mut Job) -> Result<()> {
 fn play(args: Args, globals: &Globals) -> Result<()> {
     let settings = args.into_settings()?;
     let plan = settings.plan().map_err(bad_usage)?;
+    let is_own = |entrant: &arena::Entrant| entrant.protocol == Protocol::Own;
+    let uses_tables = plan.event.adjudication.tables || plan.event.engines.iter().any(is_own);
+    // A cluster names the tables to every shard.
+    if globals.has_tables() && !uses_tables && plan.shard == Shard::WHOLE {
+        cannot_apply("--tables", "an event without `self` or --adjudicate-tables");
+    }
     let mut progress = Progress::new(globals);
     let standings = arena::run(&plan, &venue(&settings, globals)?, &mut |news| progress.hear(news));
     drop(progress);

@@ -5,7 +5,7 @@ use indicatif::ProgressBar;
 use serde_json::json;
 
 use crate::arena::{self, Screen, Terms};
-use crate::cli::answer::{Answer, Globals};
+use crate::cli::answer::{Answer, Globals, cannot_apply};
 use trilude_gomoku::{Rule, Rules};
 
 /// Print random openings that the engine finds balanced, for `match --openings`
@@ -14,12 +14,12 @@ use trilude_gomoku::{Rule, Rules};
 pub struct Args {
     #[arg(value_parser = ["checkers", "gomoku"])]
     game: String,
-    /// Gomoku's rule
-    #[arg(long, default_value_t)]
-    rule: Rule,
-    /// The side of gomoku's board
-    #[arg(long, value_name = "N", default_value_t = 15)]
-    size: u8,
+    /// Gomoku's rule [default: freestyle]
+    #[arg(long)]
+    rule: Option<Rule>,
+    /// The side of gomoku's board [default: 15]
+    #[arg(long, value_name = "N")]
+    size: Option<u8>,
     /// How many to make
     #[arg(long, value_name = "N", default_value_t = 100)]
     count: usize,
@@ -36,8 +36,15 @@ pub struct Args {
 
 pub fn run(args: &Args, globals: &Globals) -> Result<()> {
     let terms = match args.game.as_str() {
-        "checkers" => Terms::Checkers,
-        _ => Terms::Gomoku(Rules::new(args.rule, args.size.into(), args.size.into())?),
+        "checkers" => {
+            let given = [args.rule.and(Some("--rule")), args.size.and(Some("--size"))];
+            given.into_iter().flatten().for_each(|flag| cannot_apply(flag, "checkers"));
+            Terms::Checkers
+        }
+        _ => {
+            let size = args.size.unwrap_or(Rules::default().width).into();
+            Terms::Gomoku(Rules::new(args.rule.unwrap_or_default(), size, size)?)
+        }
     };
     let screen = Screen { nodes: args.nodes, within: args.within };
     let bar = ProgressBar::new(args.count as u64);

@@ -8,11 +8,13 @@ use anyhow::{Context, Result, ensure};
 use super::engines::EngineFlags;
 use super::rules::RuleFlags;
 use crate::Game;
-use crate::arena::{self, Adjudication, Entrant, Event, Format, Plan, Sprt, Terms};
+use crate::arena::{self, Adjudication, Entrant, Event, Format, Plan, Protocol, Sprt, Terms};
+use crate::cli::answer::cannot_apply;
 use trilude_checkers as checkers;
 use trilude_core::job::Shard;
 
 const DEFAULT_GAMES: u64 = 100;
+const DEFAULT_SWISS_GAMES: u64 = 2;
 /// A sequential test is meant to stop itself.
 const DEFAULT_SPRT_GAMES: u64 = 100_000;
 const DEFAULT_ERROR_RATE: f64 = 0.05;
@@ -25,12 +27,15 @@ const MOST_CONCURRENCY: i64 = 1024;
 pub struct Settings {
     #[command(flatten)]
     rules: RuleFlags,
-    /// Games between each two engines [default: 100; 100000 with --sprt]
+    /// Games between each two engines [default: 100; 100000 with --sprt; 2 with --swiss]
     #[arg(long, value_name = "N")]
     games: Option<u64>,
     /// The first engine meets each of the others [default: all meet all]
     #[arg(long)]
     gauntlet: bool,
+    /// Play this many rounds by the Swiss system, seeded in the order of the engines
+    #[arg(long, value_name = "ROUNDS")]
+    swiss: Option<u64>,
     /// Games played at once [default: 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=MOST_CONCURRENCY))]
     concurrency: Option<u16>,
@@ -105,7 +110,8 @@ impl Settings {
         Self {
             rules: self.rules.over(file.rules),
             games: self.games.or(file.games),
-            gauntlet: self.gauntlet || file.gauntlet,
+            gauntlet: self.gauntlet || file.gauntlet && self.swiss.is_none(),
+            swiss: self.swiss.or(file.swiss.filter(|_| !self.gauntlet)),
             concurrency: self.concurrency.or(file.concurrency),
             openings: self.openings.or(file.openings),
             shuffle: self.shuffle || file.shuffle,
@@ -136,15 +142,20 @@ impl Settings {
             "a shard needs --out, and the --seed that all the shards share"
         );
         let sprt = self.test.sprt()?;
+        ensure!(
+            !self.gauntlet || self.swiss.is_none(),
+            "an event is a gauntlet or Swiss, not both"
+        );
+        let (format, games) = match self.swiss {
+            Some(rounds) => (Format::Swiss { rounds }, DEFAULT_SWISS_GAMES),
+            None if self.gauntlet => (Format::Gauntlet, DEFAULT_GAMES),
+            None => (Format::RoundRobin, DEFAULT_GAMES),
+        };
         let event = Event {
             terms: self.rules.terms(None)?,
             engines: self.engines.entrants()?,
-            format: if self.gauntlet { Format::Gauntlet } else { Format::RoundRobin },
-            games: self.games.unwrap_or(if sprt.is_some() {
-                DEFAULT_SPRT_GAMES
-            } else {
-                DEFAULT_GAMES
-            }),
+            format,
+            games: self.games.unwrap_or(if sprt.is_some() { DEFAULT_SPRT_GAMES } else { games }),
             seed: self
                 .seed
                 .or_else(|| arena::recorded_seed(self.out.as_ref()?))
@@ -154,6 +165,7 @@ impl Settings {
             adjudication: self.adjudication.rules(),
         };
         event.validate()?;
+        self.warn_of_idle_flags(&event);
         Ok(Plan {
             event,
             openings: self.openings.clone(),
@@ -161,6 +173,33 @@ impl Settings {
             shard: self.shard.unwrap_or(Shard::WHOLE),
             concurrency: self.concurrency.map_or(1, usize::from),
         })
+    }
+
+    fn warn_of_idle_flags(&self, event: &Event) {
+        let AdjudicationFlags { win_score, draw_score, score_moves, draw_after, .. } =
+            self.adjudication;
+        let is_scoreless = |entrant: &Entrant| entrant.protocol == Protocol::CheckerBoard;
+        let has_scoreless = event.engines.iter().any(is_scoreless);
+        let scoreless = "the games of a CheckerBoard engine, which gives no scores";
+        for (is_idle, flag, to) in [
+            (self.shuffle && self.openings.is_none(), "--shuffle", "an event without --openings"),
+            (
+                score_moves.is_some() && win_score.or(draw_score).is_none(),
+                "--score-moves",
+                "an event without --win-score or --draw-score",
+            ),
+            (
+                draw_after.is_some() && draw_score.is_none(),
+                "--draw-after",
+                "an event without --draw-score",
+            ),
+            (win_score.is_some() && has_scoreless, "--win-score", scoreless),
+            (draw_score.is_some() && has_scoreless, "--draw-score", scoreless),
+        ] {
+            if is_idle {
+                cannot_apply(flag, to);
+            }
+        }
     }
 
     /// The one engine that is to be checked, and the terms to check it on.

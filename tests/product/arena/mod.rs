@@ -5,6 +5,8 @@ mod fake;
 mod forfeits;
 mod players;
 mod resuming;
+mod watching;
+mod wording;
 
 use std::fs;
 use std::path::Path;
@@ -55,9 +57,16 @@ fn journal(dir: &Path) -> Vec<Value> {
     let parse = |line: &str| {
         let mut game: Value = serde_json::from_str(line).unwrap();
         game["usage"].take();
+        game["played"][0]["micros"].take();
         game
     };
     read(dir, "games.jsonl").lines().map(parse).collect()
+}
+
+/// A folder's `games.pdn`, without the times.
+pub fn untimed_pdn(dir: &Path) -> String {
+    let pdn = read(dir, "games.pdn").split_whitespace().collect::<Vec<_>>().join(" ");
+    pdn.split("[%emt").map(|part| part.split_once(']').map_or(part, |(_, rest)| rest)).collect()
 }
 
 /// The moves of a game, or of the `nth` game of a backgammon match.

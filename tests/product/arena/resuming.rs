@@ -6,20 +6,21 @@ use std::path::Path;
 use std::process::{Child, Stdio};
 use std::time::{Duration, Instant};
 
-use super::{OWN_PAIR, arguments, fake, journal, play, read, refusal, text_of};
-use crate::support::run::trilude;
+use super::{OWN_PAIR, arguments, fake, journal, play, read, refusal, text_of, untimed_pdn};
+use crate::released;
+use crate::support::run::{run, trilude};
 
 fn event() -> String {
     format!("checkers {OWN_PAIR} --games 12 --seed 3")
 }
 
-fn start(flags: &str, rest: &[&str]) -> Child {
+pub fn start(flags: &str, rest: &[&str]) -> Child {
     let mut command = trilude();
     command.args(arguments(flags, rest)).arg("--json").stdout(Stdio::piped()).stderr(Stdio::null());
     command.spawn().unwrap()
 }
 
-fn wait_until(what: &str, is_so: impl Fn() -> bool) {
+pub fn wait_until(what: &str, is_so: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !is_so() {
         assert!(Instant::now() < deadline, "never: {what}");
@@ -29,7 +30,7 @@ fn wait_until(what: &str, is_so: impl Fn() -> bool) {
 
 fn assert_same_event(a: &Path, b: &Path) {
     assert_eq!(journal(a), journal(b));
-    assert_eq!(read(a, "games.pdn"), read(b, "games.pdn"));
+    assert_eq!(untimed_pdn(a), untimed_pdn(b));
 }
 
 #[test]
@@ -62,6 +63,69 @@ fn killed_torn_and_sharded_runs_all_come_to_the_plain_one() {
         assert_same_event(&plain, &merged);
     }
     assert!(refusal("--merge", &[text_of(&one), text_of(&one)]).1.contains("twice"));
+}
+
+#[test]
+fn the_releases_match_folders_merge_and_resume() {
+    for (game, draws) in [("checkers", 2), ("gomoku", 0), ("backgammon", 0)] {
+        let (folder, stored) = released::copy(&format!("match-{game}"));
+        let (dir, out) = (Path::new(&stored), folder.path().join("merged"));
+        let (_, merged) = play("--merge", &[&stored, "--out", text_of(&out)]);
+        assert_eq!([&merged["games"], &merged["draws"], &merged["builds"]], [2, draws, 1]);
+
+        let flags = format!("{game} --engine self --engine self --games 2 --nodes 300 --out");
+        let resume = || {
+            let output = run(&arguments(&flags, &[&stored]), "");
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+        };
+        let said = resume().concat();
+        assert!(said.contains("2 of 2 games") && !said.contains("build"), "none is left: {said}");
+
+        let games = read(dir, "games.jsonl");
+        let first_game = games.split_inclusive('\n').next().unwrap();
+        fs::write(dir.join("games.jsonl"), first_game).unwrap();
+        let [results, warnings] = resume();
+        assert!(warnings.contains("warning: another build of Trilude played"), "{warnings}");
+        assert!(results.contains("2 of 2 games") && results.contains("2 different builds"));
+        assert!(read(dir, "games.jsonl").starts_with(first_game), "{game}");
+
+        // The records are written whole from the journal, as a merge writes them.
+        let again = folder.path().join("again");
+        assert_eq!(play("--merge", &[&stored, "--out", text_of(&again)]).1["builds"], 2);
+        for file in ["games.pdn", "games.sgf", "session-1-2.mat"] {
+            assert_eq!(fs::read(dir.join(file)).ok(), fs::read(again.join(file)).ok());
+        }
+    }
+}
+
+#[test]
+fn a_swiss_event_resumes_within_a_round_to_the_same_end() {
+    let dir = tempfile::tempdir().unwrap();
+    let [whole, merged] = ["whole", "merged"].map(|name| dir.path().join(name));
+    let flags = format!(
+        "gomoku --size 9 --swiss 3 --seed 2 {OWN_PAIR} --engine self --engine self --engine self \
+         --set 3.nodes=5 --set 4.nodes=60 --concurrency 2 --out"
+    );
+    let (games, summary) = play(&flags, &[text_of(&whole)]);
+    let mut met: Vec<_> = games.iter().map(|game| game["engines"].to_string()).collect();
+    assert_eq!(met[..4], ["[0,2]", "[2,0]", "[3,1]", "[1,3]"]);
+    met.sort();
+    met.dedup();
+    assert_eq!(met.len(), 12);
+    let places = summary["swiss"]["places"].as_array().unwrap();
+    let points: Vec<_> = places.iter().map(|place| place["points"].as_f64().unwrap()).collect();
+    assert!(points.is_sorted_by(|a, b| a >= b));
+    assert_eq!(points.iter().sum::<f64>(), 12.0 + 3.0 * 2.0, "the games and three byes");
+
+    let before = journal(&whole);
+    let kept: String = read(&whole, "games.jsonl").split_inclusive('\n').take(7).collect();
+    fs::write(whole.join("games.jsonl"), kept).unwrap();
+    let (rest, resumed) = play(&flags, &[text_of(&whole)]);
+    assert_eq!((rest.len(), &resumed["swiss"], journal(&whole)), (5, &summary["swiss"], before));
+    let (_, joined) = play("--merge", &[text_of(&whole), "--out", text_of(&merged)]);
+    assert_eq!(joined["swiss"], summary["swiss"]);
+    assert!(refusal(&flags, &[text_of(&merged), "--shard", "1/2"]).1.contains("has no shards"));
+    assert!(refusal(&flags, &[text_of(&merged), "--swiss", "6"]).1.contains("1 to 5 rounds"));
 }
 
 #[test]
