@@ -53,6 +53,10 @@ fn think(habit: &str, position: &str) {
         }
         "hang" => sleep_for_ever(),
         "slow" => std::thread::sleep(Duration::from_millis(detail.parse().unwrap())),
+        "cr" => {
+            print!("info depth 1\rbestmove {}\r", first_move::<checkers::Position>(position));
+            return stdout().flush().unwrap();
+        }
         "say" => return println!("{detail}"),
         "chatter" => while writeln!(stdout(), "info string more").is_ok() {},
         "endless-line" => while stdout().write_all(&[b'x'; 4096]).is_ok() {},

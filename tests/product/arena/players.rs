@@ -27,6 +27,14 @@ fn every_protocol_plays_whole_games() {
 }
 
 #[test]
+fn an_engine_may_end_its_lines_with_a_bare_cr() {
+    let engine = fake::spec("uci", "cr");
+    let flags = "checkers --games 1 --nodes 1 --max-plies 12 --timeout 20s";
+    let (games, _) = play(flags, &["--engine", &engine, "--engine", &engine]);
+    assert_eq!(games[0]["reason"], "move limit");
+}
+
+#[test]
 fn a_gnubg_server_is_an_opponent() {
     let mut server = trilude();
     server.args(["engine", "--protocol", "gnubg", "--listen", "127.0.0.1:0"]);
