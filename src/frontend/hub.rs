@@ -34,7 +34,10 @@ pub fn serve(driver: &mut Driver, tables: &Path) {
     let (session, opened) = Session::new(tables);
     let (frame, limits) = (Frame::default(), Limits::move_time(DEFAULT_LEVEL));
     let mut hub = Hub { driver, tables, session, frame, limits, are_limits_used: true };
-    hub.report(opened.map_err(Into::into));
+    // Hub has no word for a warning, and a referee takes `error` for a refusal to play.
+    if let Err(error) = opened {
+        notice!("warning: {error}");
+    }
     while let Some(line) = hub.driver.next_line() {
         let result = match line.map(|line| line.parse()) {
             Ok(Ok(Command::Quit)) => return,
@@ -145,7 +148,6 @@ impl Hub<'_> {
         let analysis = self.driver.search(engine, &task, urgency, |output, event| match event {
             Event::Line(line) if line.parse() == Ok(Command::PonderHit) => signals.ponder_hit(),
             Event::Line(_) => output.send(Reply::Pong),
-            // A referee takes `error` during a search for a refusal to move.
             Event::Progress(Progress::Warning(text)) => notice!("warning: {text}"),
             Event::Progress(Progress::Iteration(analysis)) => {
                 info(analysis).into_iter().for_each(|info| output.send(Reply::Info(info)));

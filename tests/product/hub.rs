@@ -1,5 +1,6 @@
 //! Hub, as pydraughts speaks it.
 
+use crate::support::run::run;
 use crate::support::session::Session;
 
 #[test]
@@ -44,4 +45,19 @@ fn pondering_answers_pings_and_moves_after_the_hit() {
     engine.send("ping");
     assert!(!engine.until("pong").iter().any(|line| line.starts_with("done")));
     assert!(engine.ask("ponder-hit", "done").starts_with("done move="));
+}
+
+#[test]
+fn a_damaged_table_is_a_warning_and_no_error() {
+    let tables = tempfile::tempdir().unwrap();
+    let folder = tables.path().join("checkers");
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("0m3k-0m2k.wdl"), "no table").unwrap();
+    let script = "hub\nset-param name=frame value=plain\ninit\n\
+                  pos pos=BBBBeeeeeeeeeeeeeeeeeeeeeeeeeeeWW\nlevel depth=2\ngo think\n";
+    let output = run(&["--tables", tables.path().to_str().unwrap(), "hub"], script);
+    let [lines, warnings] =
+        [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
+    assert!(lines.contains("\ndone move=") && !lines.contains("error"), "{lines}");
+    assert!(warnings.starts_with("warning: ") && warnings.contains("0m3k-0m2k.wdl"), "{warnings}");
 }
