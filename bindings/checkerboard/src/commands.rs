@@ -6,8 +6,10 @@ use std::sync::LazyLock;
 use parking_lot::Mutex;
 use trilude_checkers::Position;
 use trilude_checkers::book::Book;
+use trilude_checkers::endgame::Kind;
 use trilude_core::Game as _;
 
+use super::files;
 use super::settings::Settings;
 
 const NAME: &str = concat!("Trilude ", env!("CARGO_PKG_VERSION"));
@@ -78,12 +80,19 @@ fn set(name: &str, value: &str) -> Result<String, String> {
     let value = value.trim_matches('"');
     match name {
         "gametype" | "enable_mtc" | "mtcpath" if get(name)? == value => return Ok(String::new()),
+        "check_wld_dir" | "check_mtc_dir" => {
+            let kind = if name == "check_wld_dir" { Kind::Wdl } else { Kind::Mtc };
+            // An empty path stands for the default, as it does for `dbpath`.
+            let folder =
+                if value.is_empty() { Settings::default().get("dbpath")? } else { value.into() };
+            return Ok(files::check(Path::new(&folder), kind));
+        }
         "gametype" => return Err("Trilude plays English checkers, game type 21".into()),
         "enable_mtc" | "mtcpath" => {
             return Err("MTC tables go with the WLD tables: set enable_wld and dbpath".into());
         }
         "bookfile" if !value.is_empty() => {
-            Book::load(Path::new(value)).map_err(|fault| format!("{value}: {fault}"))?;
+            Book::load(&files::book_path(value)).map_err(|fault| format!("{value}: {fault}"))?;
         }
         _ => {}
     }

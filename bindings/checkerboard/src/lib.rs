@@ -4,6 +4,7 @@
 
 mod cells;
 mod commands;
+mod files;
 mod player;
 mod settings;
 mod status;

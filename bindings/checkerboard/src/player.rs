@@ -14,6 +14,7 @@ use trilude_core::search::STACK_BYTES;
 use trilude_core::{Analysis, Engine as _, Game as _, Limits, Progress, Request, Score, Signals};
 
 use super::commands::TOLD;
+use super::files::{book_path, holds_foreign_tables, without_game_folder};
 use super::settings::Settings;
 use super::status::describe;
 
@@ -27,8 +28,6 @@ const POLL: Duration = Duration::from_millis(5);
 const LEVELS: [&str; 5] = ["beginner", "casual", "club", "expert", "full"];
 /// `BookVariety` for each value of `book`: off, all kinds of move, good moves, best moves.
 const BOOK_VARIETY: [&str; 4] = ["0", "15", "4", "0"];
-/// The files of Cake's, Kingsrow's and Chinook's tables end in these.
-const FOREIGN_EXTENSIONS: [&str; 6] = ["cpr", "cpr1", "cpr_mtc", "idx", "idx1", "idx_mtc"];
 
 /// The GUI's side of a search.
 pub struct Host<'a> {
@@ -108,7 +107,7 @@ impl Player {
             ("TablePieces", (index("enable_wld") * index("max_dbpieces")).to_string()),
             ("OwnBook", (index("book") > 0).to_string()),
             ("BookVariety", BOOK_VARIETY[index("book")].into()),
-            ("BookFile", text("bookfile")),
+            ("BookFile", book_path(&text("bookfile")).display().to_string()),
             ("Selective", (index("solve") == 0).to_string()),
         ];
         let before = std::mem::take(&mut self.options);
@@ -141,19 +140,6 @@ impl Player {
         }
         Some(game)
     }
-}
-
-/// People point at the files themselves as often as at the folder of all games' tables.
-fn without_game_folder(folder: &Path) -> &Path {
-    let is_inner = folder.ends_with(Position::NAME) && !folder.join(Position::NAME).is_dir();
-    folder.parent().filter(|_| is_inner).unwrap_or(folder)
-}
-
-fn holds_foreign_tables(folder: &Path) -> bool {
-    folder.read_dir().into_iter().flatten().flatten().any(|entry| {
-        let extension = entry.path().extension().unwrap_or_default().to_ascii_lowercase();
-        FOREIGN_EXTENSIONS.iter().any(|&foreign| extension == foreign)
-    })
 }
 
 /// Searches on a thread of our own, whose stack we can size, while this one attends to the GUI.

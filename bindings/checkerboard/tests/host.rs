@@ -280,3 +280,39 @@ fn islegal_describes_a_crowning_double_jump() {
     assert_eq!(record[9..13], [5, 5, 3, 7]);
     assert_eq!((&record[31..35], &record[55..57]), (&[4, 4, 4, 6][..], &[5, 9][..]));
 }
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/v1").join(name)
+}
+
+#[test]
+fn the_check_buttons_say_what_a_folder_holds_and_change_nothing() {
+    let host = Host::start();
+    let before = host.command("get dbpath");
+    let check = |kind, folder: &Path| {
+        host.command(&format!("set check_{kind}_dir {}", folder.display())).unwrap()
+    };
+    assert!(check("wld", &fixture("tables")).contains("holds 2 WDL tables, of up to 3 pieces"));
+    assert!(check("mtc", &fixture("tables/checkers")).contains("holds 2 MTC tables"));
+    let folder = host.path("my tables");
+    assert!(check("wld", &folder).starts_with("There is no folder"));
+    fs::create_dir_all(folder.join("checkers")).unwrap();
+    fs::write(folder.join("checkers/0m3k-0m2k.wdl"), "no table").unwrap();
+    assert!(check("wld", &folder).contains("0m3k-0m2k.wdl"));
+    assert!(check("mtc", &folder).contains("holds no MTC tables"));
+    fs::write(folder.join("db4.cpr"), "").unwrap();
+    assert!(check("mtc", &folder).contains("another engine's tables"));
+    assert_eq!(host.command("get dbpath"), before);
+}
+
+#[test]
+fn a_bare_book_name_is_sought_beside_the_library() {
+    let mut host = Host::start();
+    assert!(host.command("set bookfile my small.book").is_err());
+    fs::copy(fixture("small.book"), host.path("my small.book")).unwrap();
+    host.command("set bookfile my small.book").unwrap();
+    host.restart();
+    assert_eq!(host.command("get bookfile").unwrap(), "my small.book");
+    let status = host.think("B:W18,19,21,23,24,26,29,30,31,32:B1,2,3,4,6,7,9,10,11,12").status;
+    assert!(status.contains("| book |") && !status.contains("small.book"), "{status}");
+}

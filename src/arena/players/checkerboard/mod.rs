@@ -33,11 +33,12 @@ const MOVES_LEFT: u32 = 25;
 pub struct CheckerBoard<'a> {
     entrant: &'a Entrant,
     is_new_game: bool,
+    reads_clock: bool,
 }
 
 impl<'a> CheckerBoard<'a> {
     pub fn new(entrant: &'a Entrant) -> Self {
-        Self { entrant, is_new_game: true }
+        Self { entrant, is_new_game: true, reads_clock: true }
     }
 }
 
@@ -80,11 +81,17 @@ fn game_history(position: &Position) -> String {
     format!("set gamehist {board}")
 }
 
+/// Whether the engine of this name can be told a clock. Cake keeps none, and takes a bit of the
+/// clock's unit for an order to score every move, which costs it depth.
+fn reads_clock(name: &str) -> bool {
+    !name.trim_start().to_ascii_lowercase().starts_with("cake")
+}
+
 /// The seconds to aim for, and a clock as the API packs it into `info` and `moreinfo`.
-fn time_arguments(limits: &TimeControl) -> (f64, i32, i32) {
+fn time_arguments(limits: &TimeControl, reads_clock: bool) -> (f64, i32, i32) {
     let share = limits.clock.map(|left| (left / MOVES_LEFT + limits.increment).min(left / 4));
     let seconds = limits.move_time.into_iter().chain(share).min().unwrap_or_default().as_secs_f64();
-    let Some(left) = limits.clock.filter(|_| limits.move_time.is_none()) else {
+    let Some(left) = limits.clock.filter(|_| reads_clock && limits.move_time.is_none()) else {
         return (seconds, 0, 0);
     };
     let count = |time: Duration, unit: i32| time.as_millis() / 10_u128.pow(unit as u32 - 1);
@@ -97,6 +104,7 @@ fn time_arguments(limits: &TimeControl) -> (f64, i32, i32) {
 impl Player<Position> for CheckerBoard<'_> {
     fn greet(&mut self, link: &mut Link) -> Result<Option<String>, Fault> {
         let name = command(link, "name".into())?;
+        self.reads_clock = name.as_deref().is_none_or(reads_clock);
         let hash = self.entrant.hash_mib().map(|mib| ("hashsize".into(), mib.to_string()));
         for (key, value) in hash.iter().chain(&self.entrant.options) {
             // Engines are careless with this return value, so it cannot show a mistyped option.
@@ -118,7 +126,7 @@ impl Player<Position> for CheckerBoard<'_> {
         let position = &turn.history.position;
         let (board, side) = (position.board(), position.turn());
         command(link, game_history(position))?;
-        let (seconds, clock_info, more_info) = time_arguments(&turn.limits);
+        let (seconds, clock_info, more_info) = time_arguments(&turn.limits, self.reads_clock);
         let info = clock_info | if std::mem::take(&mut self.is_new_game) { NEW_GAME } else { 0 };
         let (before, colour) = (Box::new(cells(board)), COLOURS[side.index()]);
         let returned =
@@ -150,11 +158,18 @@ mod tests {
         let packed = |seconds| {
             let (clock, increment) = (Some(Duration::from_secs(seconds)), Duration::from_secs(1));
             let (_, info, more) =
-                time_arguments(&TimeControl { clock, increment, ..<_>::default() });
+                time_arguments(&TimeControl { clock, increment, ..<_>::default() }, true);
             (info, more as u32 >> 16, more & 0xffff)
         };
         assert_eq!(packed(60), (4, 60_000, 1000));
         assert_eq!(packed(66), (8, 6600, 100));
         assert_eq!(packed(9000), (12, 65_535, 10));
+    }
+
+    #[test]
+    fn cake_gets_its_share_of_a_long_clock_and_no_bit_that_it_would_misread() {
+        let limits = TimeControl { clock: Some(Duration::from_secs(100)), ..<_>::default() };
+        assert_eq!(time_arguments(&limits, reads_clock("Cake 1.89g")), (4.0, 0, 0));
+        assert_eq!(time_arguments(&limits, reads_clock("Kingsrow 1.19e")), (4.0, 8, 10_000 << 16));
     }
 }
