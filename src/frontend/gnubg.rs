@@ -4,12 +4,14 @@ use std::net::{SocketAddr, TcpListener, TcpStream};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use trilude_protocols::fibs::Board;
 
 use super::backgammon::{decide, write_action};
 use super::driver::{Driver, Event, Urgency};
 use super::session::Session;
 use crate::wire::fibs::{self, Dialect};
 use crate::{Limits, Progress};
+use trilude_backgammon::position::Action;
 use trilude_backgammon::{Engine, Move};
 
 /// Serves one connection after another, until the process is ended.
@@ -43,25 +45,44 @@ pub fn listen(
 fn serve(stream: TcpStream, session: &mut Session<Engine>, limits: Limits) -> std::io::Result<()> {
     stream.set_nodelay(true)?;
     let mut driver = Driver::new(stream.try_clone()?, stream);
+    let mut last = None;
     while let Some(line) = driver.next_line() {
-        let reply =
-            line.map_err(Into::into).and_then(|line| answer(&mut driver, session, limits, &line));
+        let reply = line.map_err(Into::into).and_then(|line| {
+            let board = line.parse()?;
+            let action = answer(&mut driver, session, limits, &board, last.as_ref())?;
+            last = Some((board, action));
+            anyhow::Ok(write_action(action))
+        });
         driver.send(reply.unwrap_or_else(|error| format!("Error: {error:#}")));
     }
     Ok(())
 }
 
+/// `last` is the line before this one, with our answer to it.
 fn answer(
     driver: &mut Driver,
     session: &mut Session<Engine>,
     limits: Limits,
-    line: &str,
-) -> Result<String> {
-    let position = fibs::read(&line.parse()?, Dialect::Gnubg, &session.rules)?;
+    board: &Board,
+    last: Option<&(Board, Action)>,
+) -> Result<Action> {
+    let beavered = last.filter(|(_, action)| *action == Action::Beaver).map(|(board, _)| board);
+    if beavered == Some(board) {
+        // gnubg asks again where its own settings forbid the beaver.
+        return Ok(Action::Take);
+    }
+    if let Some(plain) = fibs::as_plain_double(board) {
+        let position = fibs::read(&plain, Dialect::Gnubg, &session.rules)?;
+        let equity = session.engine.assess(&position, &limits).cube.double_take;
+        // If the beaver was ours, this is the roller's raccoon.
+        let ours = if beavered.is_some() { -equity } else { equity };
+        return Ok(if ours < -1.0 { Action::Drop } else { Action::Take });
+    }
+    let position = fibs::read(board, Dialect::Gnubg, &session.rules)?;
     let warn = |_: &mut _, event: Event<Move>| {
         if let Event::Progress(Progress::Warning(text)) = event {
             notice!("warning: {text}");
         }
     };
-    decide(driver, session, &position, limits, |_| Urgency::Later, warn).map(write_action)
+    decide(driver, session, &position, limits, |_| Urgency::Later, warn)
 }

@@ -92,7 +92,20 @@ fn stakes(line: &fibs::Board, dialect: Dialect, rules: &Rules, roller: Side) -> 
         cubeless = rules.cubeless
             || line.may_double == [false, false] && !line.was_doubled && line.length == 0
     );
-    rules.stakes()
+    let stakes = rules.stakes();
+    // The other program's limit is the one that counts for a double that it has offered.
+    let offered = if line.was_doubled { line.cube.saturating_mul(2) } else { 1 };
+    Stakes { cube_limit: stakes.cube_limit.max(offered), ..stakes }
+}
+
+/// Where gnubg offers a beaver or a later redouble, the plain double that has the same stakes.
+///
+/// Every redouble leaves the cube with the side that is not on roll. The line shows it there
+/// already, at the value that a drop would cost, and does not say who must answer.
+pub fn as_plain_double(line: &fibs::Board) -> Option<fibs::Board> {
+    let only_roller = [line.turn == line.colour, line.turn != line.colour];
+    let is_redouble = line.was_doubled && line.may_double == only_roller.map(|may| !may);
+    is_redouble.then(|| fibs::Board { may_double: only_roller, ..line.clone() })
 }
 
 /// Writes a board line as GNU Backgammon does, with [`Side::First`] as its positive player.

@@ -12,6 +12,7 @@ LENGTH = 11
 @pytest.fixture
 def address():
     command = [os.environ["TRILUDE"], "engine", "--protocol", "gnubg", "--listen", "127.0.0.1:0"]
+    command += ["--option", "Beavers=true"]
     with subprocess.Popen([*command, "--depth", "2"], stderr=subprocess.PIPE, text=True) as engine:
         yield engine.stderr.readline().split()[-1]
         assert engine.poll() is None
@@ -50,3 +51,44 @@ def test_a_match_ends_and_its_record_is_legal(gnubg, address, tmp_path, seat):
         re.sub(r"(?<=\d\d:)( \d+/\d+)+", lambda play: " " * len(play[0]), text, count=1)
     )
     assert '"error"' in replay(record).stdout
+
+
+# The side on roll is far ahead, and far behind, in a race.
+AHEAD, BEHIND = "-CCC---------------eee----", "----EEE---------------ccc-"
+
+
+def money_game(gnubg, address, seat, men, roller, *commands):
+    """Sets up a money game between the engine in `seat` and a person, who gives the commands."""
+    output = gnubg(
+        "set display on",
+        "set automatic game off",
+        "set automatic roll off",
+        "set player 0 human",
+        "set player 1 human",
+        "new session",
+        f"set xgid XGID={men}:0:0:1:00:0:0:2:0:10",
+        *(["swap players"] if roller == 0 else []),
+        f"set player {seat} external {address}",
+        f"set player {seat} name engine",
+        *commands,
+    )
+    assert "Error" not in output, output
+    return output
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_beaver_is_taken(gnubg, address, seat):
+    output = money_game(gnubg, address, seat, AHEAD, seat, "play", "beaver")
+    assert "engine accepts the cube at 4" in output, output
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_a_raccoon_is_taken(gnubg, address, seat):
+    output = money_game(gnubg, address, seat, BEHIND, 1 - seat, "double", "redouble")
+    assert "engine accepts and immediately redoubles to 4" in output, output
+    assert "engine accepts the cube at 8" in output, output
+
+
+def test_a_beaver_that_gnubg_forbids_becomes_a_take(gnubg, address):
+    output = money_game(gnubg, address, 0, BEHIND, 1, "set beavers 0", "double", "play")
+    assert "engine accepts the cube at 2" in output, output
