@@ -2,10 +2,11 @@
 
 use anyhow::{Context, Result};
 
-use super::driver::{Driver, Event, Output, Task, Urgency};
+use super::driver::{Driver, Event, Listener, Output, Task, Urgency};
+use super::rollout::{self, Trials};
 use super::session::Session;
 use crate::wire::fibs;
-use crate::{Game, Limits, Signals};
+use crate::{Engine as _, Game, Limits, Signals};
 use trilude_backgammon::position::Action;
 use trilude_backgammon::{Engine, Move, Position};
 
@@ -15,6 +16,7 @@ pub fn decide(
     session: &mut Session<Engine>,
     position: &Position,
     limits: Limits,
+    trials: Option<Trials>,
     urgency: impl Fn(&str) -> Urgency,
     on_event: impl FnMut(&mut Output, Event<Move>),
 ) -> Result<Action> {
@@ -23,7 +25,12 @@ pub fn decide(
     }
     let (request, signals) = (&session.request(limits), &Signals::default());
     let task = Task { position, request, signals, holds_answer: false };
-    let analysis = driver.search(&mut session.engine, &task, urgency, on_event);
+    let engine = &mut session.engine;
+    let work = |progress: Listener<_>| match trials {
+        Some(trials) => rollout::search(engine, &task, trials, progress),
+        None => engine.search(position, request, signals, progress),
+    };
+    let analysis = driver.think(work, &task, urgency, on_event);
     analysis.best_move().map(|mv| mv.0).context("the game is over")
 }
 

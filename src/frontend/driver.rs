@@ -45,6 +45,9 @@ pub enum Event<'a, M> {
     Progress(Progress<'a, M>),
 }
 
+/// Hears a search's progress, on the search's thread.
+pub type Listener<'a, M> = &'a mut dyn FnMut(Progress<M>);
+
 /// One search to run.
 pub struct Task<'a, G: Game> {
     pub position: &'a G,
@@ -127,12 +130,24 @@ impl Driver {
         engine: &mut E,
         task: &Task<E::Game>,
         urgency: impl Fn(&str) -> Urgency,
-        mut on_event: impl FnMut(&mut Output, Event<MoveOf<E>>),
+        on_event: impl FnMut(&mut Output, Event<MoveOf<E>>),
     ) -> Analysis<MoveOf<E>> {
-        let (sender, reports) = channel::unbounded();
         let &Task { position, request, signals, .. } = task;
+        let search = |progress: Listener<_>| engine.search(position, request, signals, progress);
+        self.think(search, task, urgency, on_event)
+    }
+
+    /// As [`Driver::search`], for any work that answers the task and heeds its signals.
+    pub fn think<G: Game>(
+        &mut self,
+        work: impl FnOnce(Listener<G::Move>) -> Analysis<G::Move> + Send,
+        task: &Task<G>,
+        urgency: impl Fn(&str) -> Urgency,
+        mut on_event: impl FnMut(&mut Output, Event<G::Move>),
+    ) -> Analysis<G::Move> {
+        let (sender, reports) = channel::unbounded();
         let think = move || {
-            engine.search(position, request, signals, &mut |progress| {
+            work(&mut |progress| {
                 let report = match progress {
                     Progress::Iteration(analysis) => Report::Iteration(analysis.clone()),
                     Progress::Warning(text) => Report::Warning(text.to_owned()),
@@ -150,7 +165,7 @@ impl Driver {
         analysis.unwrap_or_else(|| {
             let warning = Progress::Warning("the search failed, so any legal move is played");
             on_event(&mut self.output, Event::Progress(warning));
-            any_legal_move(position, request)
+            any_legal_move(task.position, task.request)
         })
     }
 

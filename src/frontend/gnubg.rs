@@ -84,5 +84,5 @@ fn answer(
             notice!("warning: {text}");
         }
     };
-    decide(driver, session, &position, limits, |_| Urgency::Later, warn)
+    decide(driver, session, &position, limits, None, |_| Urgency::Later, warn)
 }

@@ -5,6 +5,7 @@ mod driver;
 mod gnubg;
 mod gomocup;
 mod hub;
+mod rollout;
 mod session;
 mod ubgi;
 mod uci;

@@ -54,6 +54,49 @@ fn the_later_drafts_build_a_position_and_have_their_own_error_codes() {
 }
 
 #[test]
+fn trials_are_a_rollout_that_repeats_with_its_seed_and_stops_when_told() {
+    let mut engine = Session::start(&["engine", "--protocol", "ubgi"]);
+    let mut roll_out = |seed, position, role| {
+        engine.send(&format!("setoption name Seed value {seed}\nposition xgid {position}"));
+        engine.send(&format!("go role {role} depth 1 trials 6"));
+        let lines = engine.until("best");
+        let [.., info, answer] = &lines[..] else { panic!("{lines:?}") };
+        let equity = info.split_once(" eq ").unwrap().1.strip_suffix(" string rollout").unwrap();
+        (equity.to_owned(), answer.clone())
+    };
+    let opening = "XGID=-b----E-C---eE---c-e----B-:0:0:1:31:0:0:0:0:10";
+    let first = roll_out(1, opening, "chequer");
+    assert!(
+        first == roll_out(1, opening, "chequer") && first.0 != roll_out(2, opening, "chequer").0
+    );
+    let won_race = "XGID=-BBBCCB--A--eee-----------:0:0:1:D:0:0:0:0:10";
+    assert_eq!(roll_out(1, won_race, "cube").1, "bestcube drop");
+
+    engine.send(&format!("position xgid {opening}"));
+    engine.ask("go role chequer depth 1 trials 6000", "info");
+    assert!(engine.ask("stop", "best").starts_with("bestmove"));
+}
+
+#[test]
+fn a_deterministic_engine_counts_nodes_in_place_of_time() {
+    let mut engine = Session::start(&[]);
+    engine.ask("ubgi", "option name Deterministic type check");
+    engine.send("setoption name Deterministic value true\nsetoption name Threads value 2");
+    engine.send("position gnubgid 4HPwATDgc/ABMA\ndice 4 3");
+    engine.ask("isready", "readyok");
+    let mut search = |limit| {
+        engine.send(&format!("go role chequer {limit}"));
+        let lines = engine.until("bestmove").join(" ");
+        let lines = &lines[lines.find("info").unwrap()..];
+        let untimed = lines.split("time_ms ").map(|part| part.trim_start_matches(char::is_numeric));
+        untimed.collect::<String>()
+    };
+    let first = search("movetime 400");
+    assert!(first.contains("depth 2"), "{first}");
+    assert_eq!([search("nodes 20000"), search("movetime 400")], [&*first; 2]);
+}
+
+#[test]
 fn the_gnubg_listener_answers_one_line_a_board_on_loopback() {
     let args = ["engine", "--protocol", "gnubg", "--listen", "0", "--depth", "1"];
     let mut child = trilude().args(args).stderr(Stdio::piped()).spawn().unwrap();

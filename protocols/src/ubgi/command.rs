@@ -68,6 +68,8 @@ pub struct Go {
     pub move_time: Option<Duration>,
     pub depth: Option<u32>,
     pub nodes: Option<u64>,
+    /// The games of a rollout, for each candidate.
+    pub trials: Option<u64>,
 }
 
 const ROLES: [(&str, Role); 3] =
@@ -149,6 +151,7 @@ impl Go {
                 "movetime" => go.move_time = Some(words.millis()?),
                 "depth" => go.depth = Some(words.value("a depth")?),
                 "nodes" => go.nodes = Some(words.value("a number of nodes")?),
+                "trials" => go.trials = Some(words.value("a number of trials")?),
                 _ => go.role = Some(start.choice("a role or a limit", &ROLES)?),
             }
         }
@@ -187,7 +190,8 @@ impl fmt::Display for Command {
                 write_pair(f, "role", go.role.map(|role| ROLES[role as usize].0))?;
                 write_pair(f, "movetime", go.move_time.map(|time| time.as_millis()))?;
                 write_pair(f, "depth", go.depth)?;
-                write_pair(f, "nodes", go.nodes)
+                write_pair(f, "nodes", go.nodes)?;
+                write_pair(f, "trials", go.trials)
             }
             Self::AskXgid(id) => f.write_str(id),
             Self::AskBoard(board) => board.fmt(f),
@@ -208,7 +212,7 @@ fn commands_read_back() {
         "position gnubgid 4HPwATDgc/ABMA",
         "dice 3 1",
         "go",
-        "go role cube movetime 50 depth 2",
+        "go role cube movetime 50 depth 2 nodes 9 trials 36",
         "XGID=-b----E-C---eE---c-e----B-:0:0:1:00:0:0:0:0:10",
     ]);
     assert_eq!("go chequer".parse::<Command>(), "go role chequer".parse());

@@ -101,6 +101,7 @@ impl Player<Position> for Ubgi<'_> {
             move_time: limits.move_time.into_iter().chain(share).min(),
             depth: limits.depth,
             nodes: limits.nodes,
+            trials: None,
         };
         let is_bare = self.is_second_draft && position.dice().is_some();
         link.send(Command::Go(if is_bare { Go::default() } else { go }));

@@ -7,7 +7,6 @@ use std::fmt::Display;
 use std::path::Path;
 use std::time::Duration;
 
-use trilude_core::with;
 use trilude_protocols::ParseError;
 use trilude_protocols::ubgi::{Command, Go, Reply, Role};
 
@@ -16,7 +15,7 @@ use super::driver::{Driver, Event, Output, Urgency};
 use super::session::{Session, declare};
 use super::{AUTHOR, NAME, VERSION};
 use crate::wire::fibs::{self, Dialect};
-use crate::{Game, Limits, Progress, Score};
+use crate::{Game, Progress, Score};
 use context::Context;
 use settings::Settings;
 use trilude_backgammon::position::{Action, Phase};
@@ -187,15 +186,16 @@ impl Ubgi<'_> {
     }
 
     fn decide(&mut self, position: &Position, go: Go, reports: bool) -> Result<Action, Fault> {
-        let Go { move_time, depth, nodes, .. } = go;
-        let limits =
-            with!(Limits::default(), move_time, nodes, depth = depth.or(self.settings.depth));
+        let (limits, trials) = (self.settings.limits(go), self.settings.trials(go));
+        if self.settings.is_deterministic {
+            crate::Engine::new_game(&mut self.session.engine);
+        }
         let on_event = |output: &mut Output, event: Event<Move>| match event {
             Event::Line(_) => output.send(Reply::ReadyOk),
             Event::Progress(progress) if reports => report(output, progress),
             Event::Progress(_) => {}
         };
-        decide(self.driver, &mut self.session, position, limits, urgency, on_event)
+        decide(self.driver, &mut self.session, position, limits, trials, urgency, on_event)
             .map_err(|error| Fault::State(error.to_string()))
     }
 }
@@ -209,8 +209,10 @@ fn report(output: &mut Output, progress: Progress<Move>) {
             };
             let (depth, nodes, time) =
                 (analysis.depth, analysis.nodes, analysis.elapsed.as_millis());
+            let source =
+                analysis.source.map(|source| format!(" string {source}")).unwrap_or_default();
             output.send(Reply::Info(format!(
-                "depth {depth} nodes {nodes} time_ms {time} eq {equity:.4}"
+                "depth {depth} nodes {nodes} time_ms {time} eq {equity:.4}{source}"
             )));
         }
         _ => {}

@@ -3,11 +3,13 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use trilude_protocols::ubgi::Reply;
+use trilude_core::with;
+use trilude_protocols::ubgi::{Go, Reply};
 use trilude_protocols::uci::OptionType;
 
+use crate::frontend::rollout::Trials;
 use crate::frontend::session::{MOVE_OVERHEAD, Session, declare};
-use crate::{Engine as _, Error, OptionSpec, OptionValue};
+use crate::{Engine as _, Error, Limits, OptionSpec, OptionValue};
 use trilude_backgammon::Engine;
 
 const VARIANT: OptionSpec = OptionSpec::choice("Variant", "backgammon", &["backgammon"]);
@@ -15,10 +17,15 @@ const VARIANT: OptionSpec = OptionSpec::choice("Variant", "backgammon", &["backg
 const PLY: OptionSpec = OptionSpec::number("Ply", 0, 0, 8);
 const EVAL_MODE: OptionSpec =
     OptionSpec::choice("EvalMode", "auto", &["auto", "cubeless", "cubeful"]);
+const DETERMINISTIC: OptionSpec = OptionSpec::switch("Deterministic", false);
+/// What a millisecond is worth when no clock may be read: less than a slow machine does in one.
+const NODES_A_MILLISECOND: u64 = 50;
 
 #[derive(Default)]
 pub struct Settings {
-    pub depth: Option<u32>,
+    depth: Option<u32>,
+    /// The same request always gets the same answer, whatever came before it.
+    pub is_deterministic: bool,
     /// `None` where it follows from what the client has said of the cube.
     pub is_cubeful: Option<bool>,
     values: HashMap<&'static str, String>,
@@ -26,7 +33,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn options() -> Vec<OptionSpec> {
-        [&[VARIANT, PLY, EVAL_MODE], &Engine::options()[..], &[MOVE_OVERHEAD]].concat()
+        [&[VARIANT, PLY, EVAL_MODE, DETERMINISTIC], &Engine::options()[..], &[MOVE_OVERHEAD]]
+            .concat()
     }
 
     fn find(key: &str) -> Result<OptionSpec, Error> {
@@ -48,11 +56,31 @@ impl Settings {
             OptionValue::Choice(mode) if option == EVAL_MODE => {
                 self.is_cubeful = [None, Some(false), Some(true)][mode];
             }
+            OptionValue::Switch(on) if option == DETERMINISTIC => self.is_deterministic = on,
             _ if option == VARIANT => {}
             _ => session.set_option(option.name, text)?,
         }
         self.values.insert(option.name, text.to_owned());
+        if option == DETERMINISTIC || option == OptionSpec::THREADS {
+            let name = OptionSpec::THREADS.name;
+            let threads = self.values.get(name).filter(|_| !self.is_deterministic);
+            session.set_option(name, threads.map_or("1", String::as_str))?;
+        }
         Ok(())
+    }
+
+    pub fn limits(&self, go: Go) -> Limits {
+        let Go { mut move_time, mut nodes, depth, .. } = go;
+        if let Some(time) = move_time.take_if(|_| self.is_deterministic) {
+            let worth = (time.as_millis() as u64).max(1).saturating_mul(NODES_A_MILLISECOND);
+            nodes = Some(nodes.map_or(worth, |nodes| nodes.min(worth)));
+        }
+        with!(Limits::default(), move_time, nodes, depth = depth.or(self.depth))
+    }
+
+    pub fn trials(&self, go: Go) -> Option<Trials> {
+        let seed = self.values.get("Seed").and_then(|seed| seed.trim().parse().ok()).unwrap_or(0);
+        go.trials.filter(|&count| count > 0).map(|count| Trials { count, seed })
     }
 
     pub fn get(&self, key: &str, tables: &Path) -> Result<String, Error> {
