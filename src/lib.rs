@@ -32,8 +32,10 @@ mod cli;
 mod frontend;
 mod games;
 pub mod gomoku;
+mod page;
 pub mod records;
 mod review;
+mod serve;
 mod wire;
 
 /// The program's entry point, for its executable alone.

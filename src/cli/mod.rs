@@ -15,6 +15,7 @@ mod moves;
 mod play;
 mod review;
 mod rules;
+mod serve;
 mod show;
 mod thinking;
 mod tune;
@@ -64,6 +65,7 @@ enum Command {
     /// Backgammon
     #[command(subcommand)]
     Backgammon(backgammon::Command),
+    Serve(serve::Args),
     Engine(engine::Args),
     #[command(flatten)]
     Arena(arena::Command),
@@ -111,6 +113,7 @@ fn run(Cli { globals, command, .. }: Cli) -> Result<()> {
         Some(Command::Checkers(command)) => checkers::run(command, &globals),
         Some(Command::Gomoku(command)) => gomoku::run(command, &globals),
         Some(Command::Backgammon(command)) => backgammon::run(command, &globals),
+        Some(Command::Serve(args)) => serve::run(args, &globals),
         Some(Command::Engine(args)) => engine::run(args, &globals),
         Some(Command::Arena(command)) => arena::run(command, &globals),
         Some(Command::Review(args)) => review::run(args, &globals),

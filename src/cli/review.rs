@@ -14,7 +14,8 @@ use super::thinking::Thinking;
 use super::{Answer, Globals, Usage};
 use crate::Signals;
 use crate::games::with_game;
-use crate::review::{Format, Judge, Page, Review, Reviewed, Source, Totals, Writer};
+use crate::page::{Depicted, Page};
+use crate::review::{Format, Judge, Review, Source, Totals, Writer};
 use files::Reading;
 
 const EXAMPLES: &str = "\
@@ -74,7 +75,7 @@ struct Job<'a> {
 
 impl Job<'_> {
     /// Reviews each game as it is read.
-    fn run<G: Reviewed>(&self, source: Source) -> Result<()> {
+    fn run<G: Depicted>(&self, source: Source) -> Result<()> {
         let Self { args, globals } = *self;
         let (name, format) = (args.file.display(), source.format);
         let engine = (!args.no_analysis).then(|| args.thinking.engine(globals)).transpose()?;
@@ -101,12 +102,12 @@ impl Job<'_> {
                     self.print_text(&totals.add(&review))?;
                     globals
                         .print(&Answer { text: review.text(count), json: review.json(count) })?;
-                    files.add(count, &review)?;
+                    files.add(review)?;
                 }
                 Err(error) => {
                     refused += 1;
                     self.print_error(count, &error)?;
-                    files.page.iter_mut().try_for_each(|page| page.add_error(count, &error))?;
+                    files.page.iter_mut().try_for_each(|page| page.add_error(&error))?;
                 }
             }
         }
@@ -136,12 +137,12 @@ impl Job<'_> {
 }
 
 /// The files that were asked for. None replaces an older one until the review is whole.
-struct Files<G: Reviewed> {
+struct Files<G: Depicted> {
     record: Option<(AtomicFile, Writer<G>)>,
-    page: Option<Page<AtomicFile>>,
+    page: Option<Page<G, AtomicFile>>,
 }
 
-impl<G: Reviewed> Files<G> {
+impl<G: Depicted> Files<G> {
     fn create(args: &Args) -> Result<Self> {
         if args.out.is_some() && args.out == args.html {
             bail!(Usage("--out and --html name the same file".into()));
@@ -161,13 +162,13 @@ impl<G: Reviewed> Files<G> {
         })
     }
 
-    fn add(&mut self, number: u64, review: &Review<G>) -> Result<()> {
+    fn add(&mut self, review: Review<G>) -> Result<()> {
         if let Some((file, write)) = &mut self.record {
             let text = write(&review.annotated());
             file.write_all(text.as_bytes()).context("cannot write the annotated record")?;
         }
         if let Some(page) = &mut self.page {
-            page.add(number, review).context("cannot write the page")?;
+            page.add(review).context("cannot write the page")?;
         }
         Ok(())
     }
@@ -177,7 +178,7 @@ impl<G: Reviewed> Files<G> {
             file.commit().context("cannot write the annotated record")?;
         }
         if let Some(page) = self.page {
-            page.finish().and_then(AtomicFile::commit).context("cannot write the page")?;
+            page.finish(None).and_then(AtomicFile::commit).context("cannot write the page")?;
         }
         Ok(())
     }

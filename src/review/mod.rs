@@ -8,7 +8,6 @@ mod checkers;
 pub(crate) mod findings;
 mod format;
 mod gomoku;
-mod page;
 mod recorded;
 mod report;
 pub(crate) mod saved;
@@ -20,7 +19,6 @@ mod watch;
 
 use findings::Findings;
 pub(crate) use format::Format;
-pub(crate) use page::Page;
 pub(crate) use recorded::{Recorded, Writer};
 pub(crate) use report::Totals;
 pub(crate) use source::{Hints, OpenError, Source};

@@ -22,6 +22,7 @@ mod released;
 mod review;
 #[path = "../common/round_trip.rs"]
 mod round_trip;
+mod serve;
 mod threats;
 mod tune;
 mod ubgi;

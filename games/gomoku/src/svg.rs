@@ -34,6 +34,10 @@ pub fn draw(position: &Position, best: Option<Move>) -> Drawing {
     for point in position.forbidden() {
         drawing.figures.push(label(spot(rules, point), 28.0, FORBIDDEN, '×'));
     }
+    for &point in position.offers() {
+        drawing.figures.push(disc(spot(rules, point), 11.0, THREAT_COLOURS[0]));
+        drawing.figures.push(label(spot(rules, point), 13.0, "#fff", 5));
+    }
     let text = format!("{} ({})", drawing::status(position), rules.rule);
     drawing.figures.push(label((width / 2.0, height - CAPTION_HEIGHT + 2.0), 14.0, INK, text));
     if let Some(mv) = best {
@@ -44,7 +48,7 @@ pub fn draw(position: &Position, best: Option<Move>) -> Drawing {
 
 /// Shows a move.
 pub fn mark(drawing: &mut Drawing, rules: Rules, mv: Move, colour: &str) {
-    if !mv.is_pass() {
+    if mv.is_point() {
         drawing.figures.push(ring(spot(rules, mv), STONE_RADIUS, colour));
     }
 }
