@@ -7,7 +7,9 @@ use trilude_backgammon as backgammon;
 use trilude_checkers as checkers;
 use trilude_core::Game;
 use trilude_core::record::{Record, RecordError};
+use trilude_core::text::{Charset, UTF_8};
 use trilude_gomoku as gomoku;
+use trilude_gomoku::library::{Library, renlib};
 
 /// What became of some input.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,4 +68,43 @@ fn rewrite<G: Game>(
     let expected: Vec<Result<_, RecordError>> = good.iter().map(|game| Ok(gist(game))).collect();
     assert_eq!(again, expected, "written as:\n{text}");
     Rewritten { text, games: good.len(), errors }
+}
+
+pub fn bdt(bytes: &[u8]) -> Rewritten {
+    let read = |bytes: &[u8]| gomoku::records::bdt::Reader::new(bytes, None).collect();
+    let write = |record: &_| gomoku::records::bdt::write(record).expect("it was read from .bdt");
+    rewrite(read(bytes), write, read)
+}
+
+pub fn playok(bytes: &[u8]) -> Rewritten {
+    as_sgf(gomoku::records::playok::Reader::new(bytes, None).collect())
+}
+
+pub fn rif(bytes: &[u8]) -> Rewritten {
+    as_sgf(gomoku::records::rif::read(bytes, None).collect())
+}
+
+pub fn pos(bytes: &[u8]) -> Rewritten {
+    as_sgf(vec![gomoku::records::pos::read(bytes, None)])
+}
+
+/// Also checks that the library, written as .lib, reads back with the same tree and notes.
+pub fn lib(bytes: &[u8]) -> Rewritten {
+    let read = |bytes: &[u8]| renlib::read(bytes, &Charset::default()).map(|file| file.library);
+    let library = read(bytes);
+    if let Ok(library) = &library {
+        let nodes = |library: &Library| {
+            let note = |node| library.note(node).cloned().unwrap_or_default();
+            let describe = |node| (library.depth(node), library.mv(node), note(node));
+            library.preorder().map(describe).collect::<Vec<_>>()
+        };
+        let again = read(&renlib::write(library, UTF_8).unwrap()).unwrap();
+        assert_eq!(nodes(&again), nodes(library));
+    }
+    as_sgf(vec![library.map(|library| library.to_record(None))])
+}
+
+fn as_sgf(games: Games<gomoku::Position>) -> Rewritten {
+    let read = |bytes: &[u8]| gomoku::records::sgf::Reader::new(bytes, None).collect();
+    rewrite(games, gomoku::records::sgf::write, read)
 }

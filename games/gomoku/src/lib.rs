@@ -4,6 +4,7 @@
 
 pub mod board;
 pub mod engine;
+pub mod library;
 mod moves;
 pub mod net;
 mod notation;

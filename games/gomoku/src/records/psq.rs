@@ -4,7 +4,7 @@
 
 use std::io::Read;
 
-use super::{Record, Replay, under_some_rule};
+use super::{FREESTYLE_FIRST, Record, Replay, under_some_rule};
 use crate::{Move, Position, Rule, Rules};
 use trilude_core::record::{RecordError, Scanner, one_line};
 use trilude_core::{Game, Outcome};
@@ -98,7 +98,7 @@ impl<R: Read> Reader<R> {
             Kind::League(rule) => rule,
             _ => None,
         });
-        under_some_rule(league.or(self.rule), |rule| {
+        under_some_rule(league.or(self.rule), &FREESTYLE_FIRST, |rule| {
             replay(moves, Rules { rule, ..rules }, origin, !others.is_empty())
         })
     }

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::{GAME_TYPE, MOVES, OPENING, PLAYERS, STONES, named_point};
-use crate::records::{Record, Replay, under_some_rule};
+use crate::records::{FREESTYLE_FIRST, Record, Replay, under_some_rule};
 use crate::{Move, Position, Rule, Rules};
 use trilude_core::record::sgf::{Node, Tree, Trees};
 use trilude_core::record::{RecordError, Tags, Variation, append, stated};
@@ -64,7 +64,7 @@ fn game(mut tree: Tree, given: Option<Rule>) -> Result<Record, RecordError> {
     let rule = named_rule(&tags).or(given);
     let is_renju_board = tags.get("SZ").is_some_and(|size| size.trim() == "15");
     let is_surely_gomoku = rule.is_some() || is_renju_board && !has_komi(&tags);
-    let record = under_some_rule(rule, |rule| {
+    let record = under_some_rule(rule, &FREESTYLE_FIRST, |rule| {
         let start = start(&tags, rule, first_mover(&tree), line)?;
         Ok(Record { main: variation(&tree, start.clone())?, line, ..Record::new(start) })
     });
