@@ -7,6 +7,7 @@ mod bench;
 mod best;
 mod checkers;
 mod cluster;
+mod convert;
 mod describe;
 mod engine;
 mod games;
@@ -70,6 +71,7 @@ enum Command {
     #[command(flatten)]
     Arena(arena::Command),
     Review(review::Args),
+    Convert(convert::Args),
     Cluster(cluster::Args),
     Bench(bench::Args),
     Tune(tune::Args),
@@ -118,6 +120,7 @@ fn run(Cli { globals, command, .. }: Cli) -> Result<()> {
         Some(Command::Arena(command)) => arena::run(command, &globals),
         Some(Command::Review(args)) => review::run(args, &globals),
         Some(Command::Cluster(args)) => cluster::run(args, &globals, split),
+        Some(Command::Convert(args)) => convert::run(args, &globals),
         Some(Command::Bench(args)) => bench::run(args, &globals),
         Some(Command::Tune(args)) => tune::run(args, &globals),
         Some(Command::Completions { shell }) => {

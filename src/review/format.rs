@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use trilude_gomoku::library::renlib;
+use trilude_gomoku::records::bdt;
+
 use crate::Error;
 
 /// A kind of record file.
@@ -16,6 +19,16 @@ pub(crate) enum Format {
     Rec,
     /// Gomoku.
     Sgf,
+    /// RenLib's library of renju lines.
+    Lib,
+    /// One renju game.
+    Pos,
+    /// Renju games, one a line.
+    Bdt,
+    /// RenjuNet's database.
+    Rif,
+    /// Gomoku and renju from that site.
+    PlayOk,
     /// Backgammon.
     Mat,
     /// Any game, as `play --save` keeps it.
@@ -28,6 +41,11 @@ const FORMATS: &[(Format, &str, &str)] = &[
     (Format::Psq, "psq", "psq"),
     (Format::Rec, "rec", "rec"),
     (Format::Sgf, "sgf", "sgf"),
+    (Format::Lib, "lib", "lib"),
+    (Format::Pos, "pos", "pos"),
+    (Format::Bdt, "bdt", "bdt"),
+    (Format::Rif, "rif", "rif"),
+    (Format::PlayOk, "playok", "playok"),
     (Format::Mat, "mat", "mat"),
     (Format::Saved, "saved", "json"),
 ];
@@ -53,6 +71,11 @@ impl Format {
         Self::all().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
+    /// The binary format that a file's first bytes show.
+    pub(super) fn of_magic(start: &[u8]) -> Option<Self> {
+        start.starts_with(renlib::MAGIC).then_some(Self::Lib)
+    }
+
     /// The format that the start of a file shows, for names such as `match.txt`.
     pub(super) fn of_text(start: &str) -> Option<Self> {
         let start = start.to_ascii_lowercase();
@@ -62,28 +85,48 @@ impl Format {
         let mut lines = start.split(['\n', '\r']).map(str::trim).filter(|line| !line.is_empty());
         let is_rec = || lines.clone().skip(2).any(is_rec_move);
         let rec = is_rec().then_some(Self::Rec);
-        lines.find_map(Self::of_line).or(rec)
+        let is_playok = lines.clone().find_map(first_move).is_some_and(is_point);
+        match lines.find_map(Self::of_line) {
+            Some(Self::Pdn) | None if is_playok => Some(Self::PlayOk),
+            found => found.or(rec),
+        }
     }
 
     fn of_line(line: &str) -> Option<Self> {
         let packed = line.replace(char::is_whitespace, "").replace('–', "-");
         let after_number = packed.trim_start_matches(|c: char| c.is_ascii_digit());
         let starts = |text: &str, starts: &[&str]| starts.iter().any(|s| text.starts_with(s));
-        let first_move = packed.trim_start_matches("1.").trim_start_matches('0');
+        let unnumbered = packed.trim_start_matches("1.").trim_start_matches('0');
         if packed.starts_with("piskvorky") {
             Some(Self::Psq)
         } else if packed.starts_with("(;") || packed == "(" {
             Some(Self::Sgf)
+        } else if packed.contains("<database") {
+            Some(Self::Rif)
+        } else if packed.contains(bdt::OPENER)
+            && packed.ends_with(']')
+            && !starts(&packed, &["[", ";"])
+        {
+            Some(Self::Bdt)
         } else if packed.starts_with(";[") || starts(after_number, &["pointmatch", "-pointmatch"]) {
             Some(Self::Mat)
         } else if packed.starts_with('[')
-            || starts(first_move, &FIRST_CHECKERS_MOVES) && !is_date(line)
+            || starts(unnumbered, &FIRST_CHECKERS_MOVES) && !is_date(line)
         {
             Some(Self::Pdn)
         } else {
             None
         }
     }
+}
+
+/// What follows the number of a game's first move.
+fn first_move(line: &str) -> Option<&str> {
+    line.strip_prefix("1.")?.split_whitespace().next()
+}
+
+fn is_point(word: &str) -> bool {
+    word.parse::<trilude_gomoku::Move>().is_ok()
 }
 
 /// Whether a title starts like `11-15-2024`, which is no move.

@@ -5,9 +5,11 @@
 
 mod backgammon;
 mod checkers;
+pub(crate) mod convert;
 pub(crate) mod findings;
 mod format;
 mod gomoku;
+pub(crate) mod library;
 mod recorded;
 mod report;
 pub(crate) mod saved;

@@ -19,6 +19,7 @@ pub(crate) struct Saved {
     /// The rule flags, which `start` may not carry.
     pub flags: Vec<String>,
     pub start: String,
+    /// At the start, before any swap of an opening rule.
     pub engine_is_first: bool,
     /// `None` where an operator types the dice.
     pub dice_seed: Option<u64>,
@@ -89,7 +90,10 @@ impl Saved {
                 record.start = position.clone();
             }
             record.main.check_room(0)?;
-            record.main.push(position.parse_move(text).with_context(place)?);
+            let mv = record.main.push(position.parse_move(text).with_context(place)?).mv;
+            if G::swaps_sides(mv) {
+                record.players.reverse();
+            }
             record.result = after.outcome();
             position = match after.next_in_match() {
                 Some(next) => {

@@ -2,9 +2,11 @@
 
 use std::io::{self, Cursor, Read};
 
+use trilude_core::record::RecordError;
 use trilude_core::record::sgf::Trees;
 use trilude_core::text::{self, Charset, Encoding};
 use trilude_gomoku::Rule;
+use trilude_gomoku::library::renlib;
 
 use super::format::Format;
 use super::saved::{self, Saved};
@@ -61,16 +63,25 @@ impl<'a> Source<'a> {
         let mut sample = Vec::new();
         input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
         let start = given.unwrap_or(text::UTF_8).decode(&sample).0;
-        let format = hints.format.or_else(|| Format::of_name(hints.name.as_ref()?));
+        let format = hints.format.or_else(|| Format::of_magic(&sample));
+        let format = format.or_else(|| Format::of_name(hints.name.as_ref()?));
         let format = format.or_else(|| Format::of_text(&start)).ok_or(OpenError::UnknownFormat)?;
         let is_uniform = Encoding::for_bom(&sample).is_some()
             || given.is_some_and(|given| !given.is_ascii_compatible());
-        let charset = Charset::new(given);
+        let declared = if format == Format::Rif { xml_encoding(&start) } else { None };
+        let charset = Charset::new(declared.or(given));
         let mut input: Input = Box::new(Cursor::new(sample).chain(input));
         let mut saved = None;
         let game = match format {
             Format::Pdn => GameName::Checkers,
-            Format::Psq | Format::Rec | Format::Sgf => GameName::Gomoku,
+            Format::Psq
+            | Format::Rec
+            | Format::Sgf
+            | Format::Lib
+            | Format::Pos
+            | Format::Bdt
+            | Format::Rif
+            | Format::PlayOk => GameName::Gomoku,
             Format::Mat => GameName::Backgammon,
             Format::Saved => {
                 let text =
@@ -83,6 +94,16 @@ impl<'a> Source<'a> {
             }
         };
         Ok(Self { format, game, charset, rule: hints.rule, saved, is_uniform, input })
+    }
+
+    /// The file as RenLib's library.
+    pub(super) fn renlib(self) -> Result<renlib::File, RecordError> {
+        renlib::read(self.input, &self.charset)
+    }
+
+    /// The file as it is.
+    pub(super) fn bytes(self) -> Input<'a> {
+        self.input
     }
 
     /// The file as UTF-8.
@@ -98,4 +119,11 @@ impl<'a> Source<'a> {
             Trees::new(self.input).with_charset(self.charset)
         }
     }
+}
+
+/// The encoding that an XML declaration names, unless that is the default.
+fn xml_encoding(start: &str) -> Option<&'static Encoding> {
+    let (declaration, _) = start.trim_start().strip_prefix("<?xml")?.split_once("?>")?;
+    let name = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
+    text::encoding(name).ok().map(Encoding::output_encoding).filter(|&named| named != text::UTF_8)
 }

@@ -283,6 +283,14 @@ fn saved_games_are_reviewed() {
     });
     let games = review("match.json", &saved.to_string(), &["--no-analysis"]);
     assert_eq!(games.iter().map(|game| &game["result"]).collect::<Vec<_>>(), ["1-0", "*"]);
+
+    let mut saved = saved;
+    (saved["game"], saved["flags"]) = (json!("gomoku"), json!(["--opening-rule=swap2"]));
+    let entries = ["a1", "h8", "o15", "swap", "i8"];
+    saved["moves"] = json!(entries.map(|text| json!({ "text": text, "typed": true })));
+    let game = &review("swap2.json", &saved.to_string(), &["--nodes", "500"])[0];
+    assert_eq!((&game["players"], &game["opening"]), (&json!(["", "Trilude"]), &json!(3)));
+    assert!(mistakes(game).iter().all(|mistake| mistake[0] == 4), "{game}");
 }
 
 #[test]

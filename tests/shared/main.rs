@@ -10,6 +10,7 @@ mod backgammon_rules;
 mod checkers;
 mod endgame;
 mod gomoku;
+mod inputs;
 mod nactation;
 mod races;
 mod records;

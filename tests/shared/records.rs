@@ -59,3 +59,44 @@ fn gomoku_records_are_read() {
 fn backgammon_matches_are_read() {
     assert_eq!(read_all("backgammon/mat", records::mat), (175, Vec::new()));
 }
+
+#[test]
+fn renju_samples_give_the_figures_of_their_index() {
+    let trilude = |args: &[&str]| -> serde_json::Value {
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_trilude"));
+        let output = command.args(args).arg("--json").output().unwrap();
+        assert!(output.status.success(), "{args:?}");
+        serde_json::Deserializer::from_slice(&output.stdout)
+            .into_iter::<serde_json::Value>()
+            .map(Result::unwrap)
+            .collect()
+    };
+    for row in data::rows("gomoku/files/index.tsv") {
+        let (name, path) = (&row["file"], data::path(&format!("gomoku/files/{}", row["file"])));
+        let (bytes, path) = (fs::read(&path).unwrap(), path.to_str().unwrap());
+        let games = trilude(&["review", path, "--no-analysis"]);
+        let moves: Vec<_> =
+            games.as_array().unwrap().iter().map(|game| game["moves"].to_string()).collect();
+        let (count, moves) = (moves.len(), moves.join(", "));
+        let figures = match name.rsplit('.').next().unwrap() {
+            "lib" => {
+                assert_eq!(records::lib(&bytes).games, 1);
+                let library = &trilude(&["gomoku", "library", path])[0]["library"];
+                let keys = ["version", "nodes", "leaves", "depth", "comments"];
+                keys.map(|key| format!("{key} {}", library[key]).replace('"', "")).join("; ")
+            }
+            "pos" => format!("moves {moves}"),
+            "bdt" => format!("games {count}; moves {moves}"),
+            _ => {
+                assert!(records::playok(&bytes).text.contains("B[ii]OF[j7][i7]"));
+                let result = games[0]["result"].as_str().unwrap();
+                format!(
+                    "games {count}; stones {moves}; offered fifths j7, i7; kept i7; result {result}"
+                )
+            }
+        };
+        let (_, expected) = row.iter().find(|(column, _)| column.starts_with("expected")).unwrap();
+        assert_eq!(&figures, expected, "{name}");
+        assert_eq!(games[0]["position"], row["first line"].replace(' ', ""), "{name}");
+    }
+}

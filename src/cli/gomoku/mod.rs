@@ -1,5 +1,6 @@
 //! The commands under `trilude gomoku`.
 
+mod library;
 mod solve;
 mod threats;
 
@@ -13,6 +14,7 @@ use trilude_gomoku::{Move, Position, Rule};
 pub enum Command {
     #[command(flatten)]
     Common(Box<Common<Position>>),
+    Library(library::Args),
     Solve(solve::Args),
     Threats(threats::Args),
 }
@@ -22,6 +24,7 @@ pub fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Common(command) => {
             command.run(globals, Extras { moves: add_forbidden, ..Extras::default() })
         }
+        Command::Library(args) => library::run(args, globals),
         Command::Solve(args) => solve::run(args, globals),
         Command::Threats(args) => threats::run(args, globals),
     }

@@ -27,7 +27,7 @@ pub struct Reading {
     encoding: Option<String>,
     /// The rule of gomoku games that name none [default: freestyle]
     #[arg(long)]
-    rule: Option<Rule>,
+    pub rule: Option<Rule>,
 }
 
 impl Reading {
@@ -80,6 +80,12 @@ impl Checks {
                 );
             }
         }
+        self.text()
+    }
+
+    /// The part of [`Checks::after`] that is about the encoding.
+    pub fn text(&mut self) -> Result<()> {
+        let name = &self.name;
         let Some(charset) = self.charset.take_if(|charset| charset.damage().is_some()) else {
             return Ok(());
         };

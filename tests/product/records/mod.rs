@@ -1,9 +1,12 @@
 //! The record readers and writers.
 
+mod convert;
+mod library;
 mod mat;
 mod mutation;
 mod pdn;
 mod psq;
+mod renju;
 mod sgf;
 
 use crate::round_trip::Rewritten;

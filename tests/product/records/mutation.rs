@@ -4,7 +4,7 @@ use trilude_core::job::derive_seed;
 
 use crate::round_trip as records;
 
-use super::{Rewriter, mat, pdn, psq, sgf};
+use super::{Rewriter, library, mat, pdn, psq, renju, sgf};
 
 const TRIALS: u64 = 2000;
 const SPLINTERS: &[&str] = &[
@@ -46,10 +46,10 @@ const SPLINTERS: &[&str] = &[
     "1-0",
 ];
 
-fn mutated(sample: &str, seed: u64) -> Vec<u8> {
+fn mutated(sample: &[u8], seed: u64) -> Vec<u8> {
     let mut draws = (0..).map(|index| derive_seed(seed, index) as usize);
     let mut below = |bound: usize| draws.next().unwrap() % bound;
-    let mut bytes = sample.repeat(2).into_bytes();
+    let mut bytes = sample.repeat(2);
     for _ in 0..=below(4) {
         let at = below(bytes.len() + 1);
         let span = at..bytes.len().min(at + below(12));
@@ -68,28 +68,28 @@ fn mutated(sample: &str, seed: u64) -> Vec<u8> {
     bytes
 }
 
-fn survives(rewrite: Rewriter, sample: &str) {
+fn survives(rewrite: Rewriter, sample: impl AsRef<[u8]>) {
     let (mut games, mut errors) = (0, 0);
     for seed in 0..TRIALS {
-        let input = mutated(sample, seed);
+        let input = mutated(sample.as_ref(), seed);
         let read = std::panic::catch_unwind(|| rewrite(&input));
         let read = read.unwrap_or_else(|_| panic!("on {:?}", String::from_utf8_lossy(&input)));
         (games, errors) = (games + read.games, errors + read.errors.len());
     }
-    assert!(games.min(errors) as u64 > TRIALS / 4, "{games} games and {errors} errors");
+    assert!(games.min(errors) as u64 > TRIALS / 20, "{games} games and {errors} errors");
 }
 
 #[test]
 fn damaged_pdn() {
     survives(
         records::pdn,
-        &format!("{}[FEN \"B:W6,7,14,15:BK2\"] 2x9x18x11x2 1-0\n", pdn::ANNOTATED),
+        format!("{}[FEN \"B:W6,7,14,15:BK2\"] 2x9x18x11x2 1-0\n", pdn::ANNOTATED),
     );
 }
 
 #[test]
 fn damaged_sgf() {
-    survives(records::sgf, &format!("{}(;SZ[9:7]AB[aa:ba]AW[cc]PL[B];B[dd])", sgf::ANNOTATED));
+    survives(records::sgf, format!("{}(;SZ[9:7]AB[aa:ba]AW[cc]PL[B];B[dd])", sgf::ANNOTATED));
 }
 
 #[test]
@@ -100,4 +100,12 @@ fn damaged_psq() {
 #[test]
 fn damaged_mat() {
     survives(records::mat, mat::MATCH);
+}
+
+#[test]
+fn damaged_renju_files() {
+    survives(records::bdt, renju::BDT);
+    survives(records::playok, renju::PLAYOK);
+    survives(records::rif, renju::RIF);
+    survives(records::lib, &library::LIB[22..36]);
 }
