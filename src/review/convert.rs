@@ -12,9 +12,30 @@ use super::recorded::Recorded;
 use super::source::{Hints, Source};
 
 /// Tags that only repeat what a record says in its fields, or that describe the file itself.
-const REDUNDANT_TAGS: [&str; 19] = [
-    "FF", "GM", "CA", "AP", "SZ", "RU", "PB", "PW", "RE", "AB", "AW", "PL", "ST", "Black", "White",
-    "Result", "Crawford", "Jacoby", "Beaver",
+const REDUNDANT_TAGS: [&str; 23] = [
+    "FF",
+    "GM",
+    "CA",
+    "AP",
+    "SZ",
+    "RU",
+    "PB",
+    "PW",
+    "RE",
+    "AB",
+    "AW",
+    "PL",
+    "ST",
+    "Black",
+    "White",
+    "Result",
+    "Crawford",
+    "Jacoby",
+    "Beaver",
+    "CubeLimit",
+    "Variation",
+    "Player 1",
+    "Player 2",
 ];
 
 pub(crate) struct Converted {

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use trilude_backgammon::records::xg;
 use trilude_gomoku::library::renlib;
 use trilude_gomoku::records::bdt;
 
@@ -17,7 +18,7 @@ pub(crate) enum Format {
     Psq,
     /// Piskvork's older format.
     Rec,
-    /// Gomoku.
+    /// Gomoku, or backgammon from GNU Backgammon.
     Sgf,
     /// RenLib's library of renju lines.
     Lib,
@@ -31,6 +32,12 @@ pub(crate) enum Format {
     PlayOk,
     /// Backgammon.
     Mat,
+    /// A match from eXtreme Gammon.
+    Xg,
+    /// A position from eXtreme Gammon.
+    Xgp,
+    /// A match from BGBlitz.
+    Bgf,
     /// Any game, as `play --save` keeps it.
     Saved,
 }
@@ -47,6 +54,9 @@ const FORMATS: &[(Format, &str, &str)] = &[
     (Format::Rif, "rif", "rif"),
     (Format::PlayOk, "playok", "playok"),
     (Format::Mat, "mat", "mat"),
+    (Format::Xg, "xg", "xg"),
+    (Format::Xgp, "xgp", "xgp"),
+    (Format::Bgf, "bgf", "bgf"),
     (Format::Saved, "saved", "json"),
 ];
 const FIRST_CHECKERS_MOVES: [&str; 7] =
@@ -73,7 +83,15 @@ impl Format {
 
     /// The binary format that a file's first bytes show.
     pub(super) fn of_magic(start: &[u8]) -> Option<Self> {
-        start.starts_with(renlib::MAGIC).then_some(Self::Lib)
+        let first_line = start.split(|&byte| byte == b'\n').next().unwrap_or_default();
+        let is_bgf =
+            start.starts_with(b"{") && first_line.windows(5).any(|word| word == b"\"BGF\"");
+        let marks = [
+            (Self::Lib, start.starts_with(renlib::MAGIC)),
+            (Self::Xg, start.starts_with(xg::MAGIC)),
+            (Self::Bgf, is_bgf),
+        ];
+        marks.into_iter().find_map(|(format, is_marked)| is_marked.then_some(format))
     }
 
     /// The format that the start of a file shows, for names such as `match.txt`.

@@ -3,7 +3,7 @@
 //! A [`Source`] is a file of any format. [`Recorded::read`] gives its records, each of which
 //! makes a [`Review`], to which a [`Judge`] adds [`Findings`].
 
-mod backgammon;
+pub(crate) mod backgammon;
 mod checkers;
 pub(crate) mod convert;
 pub(crate) mod findings;

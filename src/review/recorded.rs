@@ -27,7 +27,7 @@ pub(crate) type Writer<G> = Box<dyn FnMut(&Record<G>) -> String + Send>;
 
 /// A game that is kept in files.
 pub(crate) trait Recorded: Plugin {
-    /// The format that holds all that a record of this game can say.
+    /// The format that this game's programs all read.
     const FORMAT: Format;
 
     /// Every format that can be written.
@@ -39,14 +39,19 @@ pub(crate) trait Recorded: Plugin {
     /// Writes [`Recorded::FORMAT`].
     fn writer() -> Writer<Self>;
 
+    /// Writes `format`, if it has room for a review's findings.
+    fn writer_of(format: Format) -> Option<Writer<Self>> {
+        (format == Self::FORMAT).then(Self::writer)
+    }
+
     /// A whole file in one of [`Recorded::WRITTEN`]. `encoding` is for a format that cannot name
     /// its own and whose programs do not expect UTF-8.
     fn write(
-        _format: Format,
+        format: Format,
         records: impl Iterator<Item = Record<Self>>,
         _encoding: &'static Encoding,
     ) -> Result<Vec<u8>, RecordError> {
-        let mut write = Self::writer();
+        let mut write = Self::writer_of(format).unwrap_or_else(Self::writer);
         Ok(records.flat_map(|record| write(&record).into_bytes()).collect())
     }
 
@@ -146,17 +151,31 @@ impl Recorded for gomoku::Position {
 
 impl Recorded for backgammon::Position {
     const FORMAT: Format = Format::Mat;
+    const WRITTEN: &[Format] = &[Format::Mat, Format::Sgf];
 
     fn read(source: Source<'_>) -> Records<'_, Self> {
-        match &source.saved {
-            Some(saved) => read_saved(saved),
-            None => Box::new(backgammon::records::Reader::new(source.text())),
+        use backgammon::records::{Reader, bgf, sgf, xg};
+        match (&source.saved, source.format) {
+            (Some(saved), _) => read_saved(saved),
+            (_, Format::Xg | Format::Xgp) => Box::new(xg::read(source.bytes()).into_iter()),
+            (_, Format::Bgf) => Box::new(bgf::read(source.bytes()).into_iter()),
+            (_, Format::Sgf) => Box::new(sgf::Reader::of_trees(source.trees())),
+            _ => Box::new(Reader::new(source.text())),
         }
     }
 
     fn writer() -> Writer<Self> {
         let mut writer = backgammon::records::Writer::default();
         Box::new(move |record| writer.write(record))
+    }
+
+    fn writer_of(format: Format) -> Option<Writer<Self>> {
+        let mut sgf = backgammon::records::sgf::Writer::default();
+        match format {
+            Format::Mat => Some(Self::writer()),
+            Format::Sgf => Some(Box::new(move |record| sgf.write(record))),
+            _ => None,
+        }
     }
 
     /// The opening throw decides who starts.

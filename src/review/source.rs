@@ -62,7 +62,7 @@ impl<'a> Source<'a> {
         let given = hints.encoding.as_deref().map(text::encoding).transpose()?;
         let mut sample = Vec::new();
         input.by_ref().take(SAMPLE_BYTES).read_to_end(&mut sample)?;
-        let start = given.unwrap_or(text::UTF_8).decode(&sample).0;
+        let start = given.unwrap_or(text::UTF_8).decode(&sample).0.into_owned();
         let format = hints.format.or_else(|| Format::of_magic(&sample));
         let format = format.or_else(|| Format::of_name(hints.name.as_ref()?));
         let format = format.or_else(|| Format::of_text(&start)).ok_or(OpenError::UnknownFormat)?;
@@ -74,6 +74,7 @@ impl<'a> Source<'a> {
         let mut saved = None;
         let game = match format {
             Format::Pdn => GameName::Checkers,
+            Format::Sgf if is_backgammon(&start) => GameName::Backgammon,
             Format::Psq
             | Format::Rec
             | Format::Sgf
@@ -82,7 +83,7 @@ impl<'a> Source<'a> {
             | Format::Bdt
             | Format::Rif
             | Format::PlayOk => GameName::Gomoku,
-            Format::Mat => GameName::Backgammon,
+            Format::Mat | Format::Xg | Format::Xgp | Format::Bgf => GameName::Backgammon,
             Format::Saved => {
                 let text =
                     io::read_to_string(charset.reader(input.by_ref().take(saved::MAX_BYTES)))?;
@@ -126,4 +127,10 @@ fn xml_encoding(start: &str) -> Option<&'static Encoding> {
     let (declaration, _) = start.trim_start().strip_prefix("<?xml")?.split_once("?>")?;
     let name = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
     text::encoding(name).ok().map(Encoding::output_encoding).filter(|&named| named != text::UTF_8)
+}
+
+/// Whether the first game of an SGF file is of type 6.
+fn is_backgammon(start: &str) -> bool {
+    let kind = start.split_once("GM[").and_then(|(_, rest)| rest.split_once(']'));
+    kind.is_some_and(|(kind, _)| kind.trim() == "6")
 }

@@ -88,7 +88,7 @@ impl Folder {
     fn check_values(&self, file: &str, pieces: u32, side: u32) -> usize {
         let mut rows = data::rows(file);
         rows.retain(|row| {
-            let [black, white, _] = board_of(&position(&row["fen"])).masks().map(u32::count_ones);
+            let [black, white, _] = position(&row["fen"]).board().masks().map(u32::count_ones);
             black + white <= pieces && black.max(white) <= side
         });
         let fens: String = rows.iter().map(|row| format!("{}\n", row["fen"])).collect();
@@ -166,7 +166,7 @@ fn six_pieces_win_a_thousand_won_endings() {
         if slices.iter().any(|slice| tally["slice"] == slice.to_string())
             && let Some(fen) = tally["longest"].as_str()
         {
-            let mut board = board_of(&position(fen));
+            let mut board = *position(fen).board();
             for mv in tables.best_play(board).take(20) {
                 starts.extend(Some(Position::new(board)).filter(is_won));
                 board = board.after(mv);
@@ -175,7 +175,7 @@ fn six_pieces_win_a_thousand_won_endings() {
     }
     let random = (0..).flat_map(|nth| {
         let slice = slices[nth as usize % slices.len()];
-        slice.boards([derive_seed(1, nth) % slice.entries()]).map(position_of)
+        slice.boards([derive_seed(1, nth) % slice.entries()]).map(Position::new)
     });
     let slowest = starts.len();
     starts.extend(random.filter(is_won).take(1000 - slowest));

@@ -58,9 +58,11 @@ fn a_library_keeps_its_encoding() {
 
 #[test]
 fn saved_games_become_records() {
-    for (game, name, piece) in
-        [("checkers", "a.pdn", "1. 11-15 22-18"), ("backgammon", "a.mat", "31: 8/5 6/5")]
-    {
+    for (game, name, piece) in [
+        ("checkers", "a.pdn", "1. 11-15 22-18"),
+        ("backgammon", "a.mat", "31: 8/5 6/5"),
+        ("backgammon", "a.sgf", "GM[6]"),
+    ] {
         let (path, _) = folder_with("empty", b"");
         let file = format!("{}/tests/fixtures/v1/{game}-game.json", env!("CARGO_MANIFEST_DIR"));
         assert_eq!(json(&["convert", &file, &path(name)])["lost"], json!([]));
