@@ -5,7 +5,8 @@
 //! exact table stands in for the eye until the side looks optimal.
 
 use super::advice::{Advice, Count};
-use super::embedded::mean;
+use super::embedded::{self, mean};
+use super::index::Goal;
 use super::optimal::excess;
 use super::side;
 use crate::board::{Board, HOME, Men};
@@ -51,6 +52,11 @@ const LOOKS_OPTIMAL: f64 = 2.5;
 const IS_OPTIMAL: f64 = 0.5;
 /// The lowest point that levelling fills.
 const LOWEST_FILLED: u8 = 3;
+
+/// The points of percent by which the method must miss the exact chance to be called far off.
+const FAR_OFF: f64 = 3.0;
+/// The straight line from pipples to percent holds this far from an even race.
+const STRAIGHT_UP_TO: f64 = 25.0;
 
 /// One man moved to make a side smoother.
 #[derive(Clone, Copy, Debug)]
@@ -213,6 +219,54 @@ impl Race {
         (10.0 * sum / weights).round() / 10.0
     }
 
+    /// Where the method is far from the exact chance: by how much, and why it does not fit.
+    pub fn misfit(&self) -> Option<String> {
+        let sides = [&self.roller, &self.other];
+        let [ours, theirs] = sides.map(|side| embedded::rolls(Goal::AllOff, side.men));
+        let (exact, counted) = (100.0 * ours.beats(&theirs), 100.0 * self.count().win?);
+        if (counted - exact).abs() < FAR_OFF {
+            return None;
+        }
+        // What the method would say of the exact lead parts the count's error from the line's.
+        let lead = 100.0 * (theirs.mean - ours.mean);
+        let by_line = 50.0 + self.percent_per_ten() * (lead + f64::from(ON_ROLL)) / 10.0;
+        let by_line = by_line.clamp(0.0, 100.0);
+        let mut causes =
+            [(counted - by_line, self.miscount(lead)), (by_line - exact, self.bend(by_line))];
+        causes.sort_by(|a, b| b.0.abs().total_cmp(&a.0.abs()));
+        let told = causes.iter().filter(|cause| cause.0.abs() >= FAR_OFF / 2.0);
+        let told: String = told.map(|(by, why)| format!(" {why} ({by:+.1} points).")).collect();
+        Some(format!("The method is far off here: {counted:.1}% against {exact:.1}%.{told}"))
+    }
+
+    /// Why the lead that is counted is not the `exact` one.
+    fn miscount(&self, exact: f64) -> String {
+        let overdone = |side: &Working| {
+            f64::from(side.roughness()) - side.steps.iter().map(Unstacking::exact_gain).sum::<f64>()
+        };
+        let by_smoothing = overdone(&self.other) - overdone(&self.roller);
+        let why = if by_smoothing / (f64::from(self.lead()) - exact) > 0.5 {
+            "the rule for unstacking is an average, and misjudges stacks and gaps such as these"
+        } else if self.roller.is_covered() && self.other.is_covered() {
+            "it takes every pip for 11 pipples, and its allowance for men off is rough"
+        } else {
+            "its tables end at 45 pips and 10 men; below them men matter more, and pips less"
+        };
+        format!("It counts a lead of {:+} pipples where there are {exact:+.0}: {why}", self.lead())
+    }
+
+    /// Why the exact lead is not worth the `percent` that the method gives for it.
+    fn bend(&self, percent: f64) -> String {
+        let why = if !self.roller.is_covered() || !self.other.is_covered() {
+            "its rate comes from races of 48 pips or more, and a short one turns on whole rolls"
+        } else if (percent - 50.0).abs() > STRAIGHT_UP_TO {
+            "it keeps to a straight line, and the true curve flattens as a race is decided"
+        } else {
+            "its rate comes from five symmetrical races, and these sides' rolls spread otherwise"
+        };
+        format!("Even the exact lead would give {percent:.1}%: {why}")
+    }
+
     /// The article has 71% as a double and perhaps a redouble; the limits are the usual ones.
     pub fn count(&self) -> Count {
         let percent = 50.0 + self.percent_per_ten() * f64::from(self.lead() + ON_ROLL) / 10.0;
@@ -231,7 +285,6 @@ impl Race {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::race::Goal;
     use crate::race::tests::race;
 
     #[test]
@@ -252,6 +305,15 @@ mod tests {
         let gain =
             |men, from, to| Unstacking::new(side::read(men).unwrap(), from, to).unwrap().gain();
         assert_eq!([gain("001206", 6, 5), gain("201140", 5, 4), gain("611004", 1, 5)], [10, 8, 42]);
+    }
+
+    #[test]
+    fn a_count_that_is_far_off_says_why() {
+        let misfit = |roller, other| Race::new(race(roller, other)).misfit();
+        assert_eq!(misfit("012345", "012345"), None);
+        assert!(misfit("400000", "400000").unwrap().contains("a short one turns on whole rolls"));
+        assert!(misfit("800000", "000022").unwrap().contains("below them men matter more"));
+        assert!(misfit("222333", "001356").unwrap().contains("the true curve flattens"));
     }
 
     #[test]

@@ -58,12 +58,17 @@ pub fn race(board: Board) -> Result<Answer> {
         format!("  At {per_ten:.1}% for every 10 pipples, it wins {:.1}%", 100.0 * win),
         format!("{:.1}%", 100.0 * our_rolls.beats(&their_rolls)),
     )?;
+    let misfit = race.misfit();
+    for sentence in misfit.iter().flat_map(|misfit| misfit.split_inclusive(". ")) {
+        writeln!(text, "  {}", sentence.trim_end())?;
+    }
     text += &formula(board)?;
     let json = json!({
         "sides": [roller.json, other.json],
         "lead": lead,
         "percent_per_ten": per_ten,
         "win": win,
+        "misfit": misfit,
     });
     Ok(Answer { text, json })
 }
