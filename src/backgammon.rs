@@ -13,5 +13,26 @@
 //! assert_eq!(analysis.best_move(), Some(position.parse_move("8/5 6/5")?));
 //! # Ok::<(), trilude::Error>(())
 //! ```
+//!
+//! [`Engine::assess`] gives a position's chances and its cube decision.
+//!
+//! ```
+//! use trilude::backgammon::{Engine, Position, Rules};
+//! use trilude::{Game, Limits};
+//!
+//! let position = Position::parse("--A--A------------------a-", &Rules::default())?;
+//! let assessment = Engine::default().assess(&position, &Limits::default());
+//! assert!((assessment.chances.win - 19.0 / 36.0).abs() < 1e-3);
+//! assert_eq!(assessment.cube.action(), "double, take");
+//! # Ok::<(), trilude::Error>(())
+//! ```
 
+pub use crate::api::backgammon::{
+    RolloutRequest, RolloutResult, SideCount, count_race, count_side, dice, men, nactate, pips,
+    read_nactation, rollout,
+};
+pub use trilude_backgammon::engine::Assessment;
+pub use trilude_backgammon::engine::cube::CubeEquities;
+pub use trilude_backgammon::engine::eval::Chances;
+pub use trilude_backgammon::engine::rollout::Estimate;
 pub use trilude_backgammon::{Engine, Move, Position, Rules};

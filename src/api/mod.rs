@@ -1,5 +1,6 @@
 //! Typed requests and answers. The crate's root and its game modules re-export the stable ones.
 
+pub(crate) mod backgammon;
 pub mod board;
 pub(crate) mod checkers;
 pub(crate) mod gomoku;

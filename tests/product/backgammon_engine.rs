@@ -4,6 +4,7 @@ use serde_json::Value;
 use trilude::backgammon::{Engine, Move, Position, Rules};
 use trilude::{Analysis, Engine as _, Game, Limits, Request, Score, Side, Signals};
 use trilude_backgammon::board::{Board, Dice};
+use trilude_backgammon::engine::Roller;
 use trilude_backgammon::engine::eval::{Chances, Nets, Turn};
 use trilude_core::job::derive_seed;
 
@@ -336,6 +337,48 @@ fn another_players_trials_are_reported_and_not_added_to() {
     assert_eq!((&result["trials"], &result["equity"]), (&36.into(), &0.00977.into()));
     assert!(String::from_utf8_lossy(&output.stderr).contains("no trial can be added to the 36"));
     assert_eq!(std::fs::read_to_string(&state).unwrap(), other_nets);
+}
+
+/// Depth 3 cannot separate the two splits.
+const CLOSE_PLAYS: &str = "XGID=-b----E-C---eE---c-e----B-:0:0:1:43:0:0:0:0:10";
+
+#[test]
+fn a_roller_level_rolls_out_only_close_plays_and_alike_on_any_threads() {
+    let roll = |text, threads| {
+        analyse(&[("Level", "roller"), ("Threads", threads)], &at(text), Limits::default())
+    };
+    let (one, three) = (roll(CLOSE_PLAYS, "1"), roll(CLOSE_PLAYS, "3"));
+    assert_eq!((one.source, &one.lines), (Some("truncated rollout"), &three.lines));
+    assert_ne!(one.lines, analyse(&[], &at(CLOSE_PLAYS), Limits::default()).lines);
+    assert_eq!(roll("31", "1").source, None);
+}
+
+#[test]
+fn a_roller_level_that_is_cut_short_answers_by_its_search() {
+    let searched = analyse(&[], &at(CLOSE_PLAYS), Limits::default());
+    let limit = searched.nodes + 5000;
+    let cut = analyse(&[("Level", "roller-plus")], &at(CLOSE_PLAYS), Limits::nodes(limit));
+    assert_eq!((cut.source, cut.lines), (None, searched.lines));
+    assert!((limit..limit + 20_000).contains(&cut.nodes), "{}", cut.nodes);
+}
+
+#[test]
+fn a_rolled_cube_decision_agrees_with_a_deep_search() {
+    let rolled = json(&["backgammon", "cube", SHORT_RACE, "--level", "roller"]);
+    let searched = json(&["backgammon", "cube", SHORT_RACE, "--depth", "6"]);
+    assert_eq!(rolled["source"], "truncated rollout");
+    for (key, tolerance) in [("win", 0.003), ("no_double", 0.03), ("double_take", 0.03)] {
+        assert_near(&rolled[key], searched[key].as_f64().unwrap(), tolerance);
+    }
+}
+
+#[test]
+fn named_plays_are_rolled_out_in_their_order() {
+    let position = at("31");
+    let plays = ["8/4", "8/5 6/5"].map(|text| position.parse_move(text).unwrap());
+    let rolled = Engine::default().roll_plays(&position, &plays, Roller::PLAIN);
+    assert_eq!([rolled[0].mv, rolled[1].mv], plays);
+    assert!((0.3..0.45).contains(&(rolled[1].equity - rolled[0].equity)), "{rolled:?}");
 }
 
 #[test]

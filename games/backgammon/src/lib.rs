@@ -7,12 +7,14 @@ pub mod engine;
 mod game;
 pub mod nactation;
 pub mod notation;
+mod parallel;
 mod plugin;
 pub mod position;
 pub mod race;
 pub mod records;
 pub mod stakes;
 pub mod svg;
+pub mod tutor;
 
 pub use engine::Engine;
 pub use position::{Move, Position};

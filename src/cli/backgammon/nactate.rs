@@ -34,14 +34,22 @@ pub struct Args {
     /// Write each game of this .mat file as a sequence
     #[arg(long, value_name = "FILE")]
     games: Option<PathBuf>,
-    /// With --games, the most turns and cube actions to write of each game
-    #[arg(long, value_name = "N", default_value_t = 6)]
-    turns: usize,
+    /// With --games, the most turns and cube actions to write of each game [default: 6]
+    #[arg(long, value_name = "N")]
+    turns: Option<usize>,
     #[command(flatten)]
     rules: RuleArgs<Position>,
 }
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
+    if args.games.is_some() {
+        let explain = args.explain.then_some("explain");
+        for flag in args.rules.flags().chain(explain) {
+            notice!("warning: --{flag} cannot apply to --games");
+        }
+    } else if args.turns.is_some() {
+        notice!("warning: --turns cannot apply without --games");
+    }
     match (&args.games, &args.position) {
         (Some(path), _) => args.write_games(path, globals),
         (None, position) => {
@@ -140,7 +148,7 @@ impl Args {
             bail!("it does not begin at the starting position");
         }
         let mut items = sequence::write(&record.start, record.main.moves(), self.spelling());
-        items.truncate(self.turns);
+        items.truncate(self.turns.unwrap_or(6));
         Ok(items.join("-"))
     }
 }

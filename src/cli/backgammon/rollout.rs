@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use super::cube;
 use super::eval::{CHANCES_HEADING, chances_to_json, percentages, warn};
+use crate::api::backgammon::{DEEPEST, MOST_TRIALS, RolloutRequest, RolloutResult};
 use crate::cli::best::rounded;
 use crate::cli::cluster::{Job, Needs};
 use crate::cli::describe::picture;
@@ -17,16 +18,14 @@ use crate::cli::rules::RuleArgs;
 use crate::cli::values::{parse_option, thread_count};
 use crate::cli::{Answer, Globals};
 use crate::{Engine as _, Game};
-use trilude_backgammon::engine::rollout::{Estimate, Ledger, Rollout, Settings};
+use trilude_backgammon::engine::rollout::{Estimate, Ledger, Rollout};
 use trilude_backgammon::position::Action;
 use trilude_backgammon::{Engine, Move, Position};
 use trilude_core::job::Shard;
 
 const SAVE_EVERY: Duration = Duration::from_secs(5);
-const USUAL_TRIALS: u64 = 1296;
 /// The trials after which a target error is given up.
-const MOST_TRIALS: u64 = 36_000;
-const USUAL_TOP: u16 = 3;
+const TRIALS_FOR_ERROR: u64 = 36_000;
 
 /// Play a position out many times, to rank its plays or settle its cube decision
 ///
@@ -43,7 +42,7 @@ pub struct Args {
     #[arg(allow_hyphen_values = true)]
     position: String,
     /// Games for each play or cube action [default: 1296, or at most 36000 with --error]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=10_000_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(2..=MOST_TRIALS))]
     trials: Option<u64>,
     /// Stop once the equities have this standard error, and drop plays that are clearly worse
     #[arg(long, visible_alias = "target-error", value_name = "EQUITY", value_parser = parse_error, conflicts_with = "shard")]
@@ -58,7 +57,7 @@ pub struct Args {
     #[arg(long, value_name = "TURNS", value_parser = value_parser!(u32).range(1..))]
     truncate: Option<u32>,
     /// Choose the plays within the games at this depth
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=4))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = value_parser!(u32).range(1..=i64::from(DEEPEST)))]
     depth: u32,
     /// Selects the dice
     #[arg(long, value_name = "N", default_value_t = 1)]
@@ -87,6 +86,15 @@ fn parse_error(text: &str) -> Result<f32, &'static str> {
     error.ok_or("expected an equity above 0 and up to 1, such as 0.005")
 }
 
+fn read_plays(position: &Position, texts: &[String]) -> Result<Vec<Move>> {
+    let read = |text: &String| {
+        let mv = position.parse_move(text)?;
+        ensure!(matches!(mv.0, Action::Play(_)), "{text:?} is not a play of the dice");
+        Ok(mv)
+    };
+    texts.iter().map(read).collect()
+}
+
 fn unusable(path: &Path) -> String {
     format!("cannot use {}", path.display())
 }
@@ -107,20 +115,19 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
     }
     globals.answer(&args.position, |text| {
         let position = args.rules.position(text)?;
-        ensure!(position.outcome().is_none(), "the game is over");
         let saved = args.saved()?;
-        let moves = args.moves_to_compare(&mut engine, &position, saved.first())?;
-        let Args { seed, depth, truncate: truncation, .. } = args;
-        let settings = Settings { trials: args.trials(), seed, depth, truncation };
-        let mut rollout = Rollout::new(&engine, &position, &moves, settings);
-        if let Some(error) = args.error {
-            rollout = rollout.until(error);
+        let request = args.request(&position)?;
+        let mut moves = request.moves(&mut engine, &position)?;
+        if let Some((_, ledger)) = saved.first().filter(|_| request.plays.is_empty()) {
+            // Another net may have picked other plays.
+            let picked = read_plays(&position, ledger.moves()).ok();
+            moves = picked.filter(|picked| picked.len() == moves.len()).unwrap_or(moves);
         }
-        let ledger = args.play(&rollout, saved)?;
+        let rollout = request.rollout(&engine, &position, &moves);
+        let result = RolloutResult::new(&rollout, &moves, &args.play(&rollout, saved)?);
         warn(&engine);
-        let estimates = ledger.estimates();
-        let mut answer = describe(&position, &moves, &estimates, ledger.trials());
-        if let Some(equities) = rollout.cube_equities(&estimates) {
+        let mut answer = describe(&position, &result);
+        if let Some(equities) = result.cube {
             cube::add_decision(&mut answer, &equities, true);
         }
         Ok(answer)
@@ -136,7 +143,11 @@ impl Args {
     }
 
     fn trials(&self) -> u64 {
-        self.trials.unwrap_or(if self.error.is_some() { MOST_TRIALS } else { USUAL_TRIALS })
+        self.trials.unwrap_or(if self.error.is_some() {
+            TRIALS_FOR_ERROR
+        } else {
+            RolloutRequest::default().trials
+        })
     }
 
     /// The state and the files to merge.
@@ -147,28 +158,17 @@ impl Args {
             .collect()
     }
 
-    fn moves_to_compare(
-        &self,
-        engine: &mut Engine,
-        position: &Position,
-        saved: Option<&(&Path, Ledger)>,
-    ) -> Result<Vec<Move>> {
-        let read = |text: &String| {
-            let mv = position.parse_move(text)?;
-            ensure!(matches!(mv.0, Action::Play(_)), "{text:?} is not a play of the dice");
-            Ok(mv)
-        };
-        if !self.moves.is_empty() {
-            ensure!(position.dice().is_some(), "--move needs a position with dice");
-            return self.moves.iter().map(read).collect();
+    fn request(&self, position: &Position) -> Result<RolloutRequest> {
+        if position.dice().is_none() {
+            ensure!(self.moves.is_empty(), "--move needs a position with dice");
+            if self.top.is_some() {
+                notice!("warning: --top cannot apply to a position without dice");
+            }
         }
-        if self.top.is_some() && position.dice().is_none() {
-            notice!("warning: --top cannot apply to a position without dice");
-        }
-        let best = engine.moves_to_roll_out(position, self.top.unwrap_or(USUAL_TOP).into());
-        // Another net may have picked other plays.
-        let picked = saved.map(|(_, ledger)| ledger.moves()).filter(|old| old.len() == best.len());
-        Ok(picked.and_then(|old| old.iter().map(read).collect::<Result<_>>().ok()).unwrap_or(best))
+        let Self { seed, depth, truncate: truncation, error: target_error, .. } = *self;
+        let top = self.top.map_or(RolloutRequest::default().top, Into::into);
+        let (trials, plays) = (self.trials(), read_plays(position, &self.moves)?);
+        Ok(RolloutRequest { trials, seed, depth, truncation, plays, top, target_error })
     }
 
     fn play(&self, rollout: &Rollout, saved: Vec<(&Path, Ledger)>) -> Result<Ledger> {
@@ -203,21 +203,20 @@ impl Args {
     }
 }
 
-/// Plays are listed best first. The first line's figures are also those of the whole answer.
-fn describe(position: &Position, moves: &[Move], estimates: &[Estimate], trials: u64) -> Answer {
+/// The first line's figures are also those of the whole answer.
+fn describe(position: &Position, result: &RolloutResult) -> Answer {
     let name = |mv: Move| match mv.0 {
         Action::Roll => "no double".into(),
         Action::Double => "double, take".into(),
         _ => position.format_move(mv),
     };
-    let mut rows: Vec<_> = moves.iter().copied().map(name).zip(estimates).collect();
-    if position.dice().is_some() {
-        rows.sort_by(|a, b| b.1.equity.total_cmp(&a.1.equity));
-    }
+    let rows: Vec<_> = result.lines.iter().map(|(mv, estimate)| (name(*mv), estimate)).collect();
+    let trials = result.trials;
     let width = rows.iter().map(|(name, _)| name.len()).max().unwrap_or(0);
     let mut text = format!("{}\n{:width$}   Equity{CHANCES_HEADING}\n", picture(position), "");
     for (name, estimate) in &rows {
-        let Estimate { chances, equity, chance_errors, equity_error, trials: played } = estimate;
+        let Estimate { chances, equity, chance_errors, equity_error, trials: played, .. } =
+            estimate;
         text += &format!("{name:width$} {equity:+8.4}{}", percentages(chances.to_array()));
         text += &if *played < trials { format!("  dropped after {played}\n") } else { "\n".into() };
         text += &format!("{:>width$} {equity_error:8.4}{}\n", "+/-", percentages(*chance_errors));

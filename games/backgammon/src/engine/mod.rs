@@ -6,10 +6,10 @@ mod decide;
 pub mod eval;
 mod knowledge;
 mod lookahead;
-mod parallel;
 mod params;
 mod player;
 mod resign;
+mod roller;
 pub mod rollout;
 mod root;
 mod tally;
@@ -18,3 +18,4 @@ mod value;
 
 pub use decide::{Assessment, Rated};
 pub use player::Engine;
+pub use roller::Roller;

@@ -28,7 +28,7 @@ trilude_core::params! {
 }
 
 /// Which plays go on to a depth.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct MoveFilter {
     pub most: usize,
     /// How far behind the best they may be.

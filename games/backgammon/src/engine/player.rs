@@ -5,23 +5,43 @@ use std::sync::Once;
 
 use super::cache::Cache;
 use super::cube::{CubeEquities, MatchEquities};
-use super::decide::{self, Assessment, Rated};
+use super::decide::{Assessment, Decision, Ranking, Rated};
 use super::eval::{Chances, Nets};
 use super::knowledge::Knowledge;
 use super::lookahead::Lookahead;
 use super::params::Params;
 use super::resign;
+use super::roller::Roller;
 use super::root::EvalContext;
 use crate::board::Board;
-use crate::position::{Action, Move, Phase, Position};
+use crate::position::{Action, Move, Position};
 use crate::race::Tables;
 use trilude_core::search::{Budget, Param, Tunable};
 use trilude_core::with;
 use trilude_core::{Analysis, Error, Limits, OptionSpec, OptionValue, Progress, Request, Signals};
 use trilude_nn::file::{self, NET_FILE};
 
-/// For each of [`OptionSpec::LEVELS`]: the depth, and the most by which an equity is misjudged.
-const LEVELS: [(u32, f32); 5] = [(1, 0.5), (1, 0.2), (1, 0.08), (1, 0.0), (3, 0.0)];
+/// A choice of the option `Level`.
+struct Level {
+    depth: u32,
+    /// The most by which an equity is misjudged.
+    noise: f32,
+    roller: Option<Roller>,
+}
+
+const LEVEL_NAMES: [&str; LEVELS.len()] =
+    ["beginner", "casual", "club", "expert", "full", "roller", "roller-plus"];
+const LEVELS: [Level; 7] = [
+    Level { depth: 1, noise: 0.5, roller: None },
+    Level { depth: 1, noise: 0.2, roller: None },
+    Level { depth: 1, noise: 0.08, roller: None },
+    Level { depth: 1, noise: 0.0, roller: None },
+    Level { depth: 3, noise: 0.0, roller: None },
+    Level { depth: 3, noise: 0.0, roller: Some(Roller::PLAIN) },
+    Level { depth: 3, noise: 0.0, roller: Some(Roller::PLUS) },
+];
+/// The default level. It and those above it search as deep as they are asked to.
+const FULL: usize = 4;
 /// A ply costs some twenty times the last, so one more than this would take days.
 const DEEPEST: u32 = 8;
 /// How many more decisions a player expects in a game; it shares the clock out.
@@ -43,14 +63,13 @@ pub struct Engine {
 
 impl Default for Engine {
     fn default() -> Self {
-        let (knowledge, level) = (Knowledge::default(), LEVELS.len() - 1);
+        let (knowledge, level) = (Knowledge::default(), FULL);
         Self { knowledge, threads: 1, level, seed: 0, resigns: false, chances: Vec::new() }
     }
 }
 
 impl Engine {
     /// The mover's cubeless chances after one of the moves that the last search ranked.
-    #[doc(hidden)]
     pub fn chances(&self, mv: Move) -> Option<Chances> {
         self.chances.iter().find(|&&(ranked, _)| ranked == mv).map(|&(_, chances)| chances)
     }
@@ -66,20 +85,49 @@ impl Engine {
         self.knowledge.match_equities.as_ref()
     }
 
-    /// Values a position as it stood before any dice or double that it shows.
-    #[doc(hidden)]
+    /// The chances and the cube decision of the side on roll, as the position stood before any
+    /// dice or double that it shows. With no limits it looks as far as the `Level` does.
     pub fn assess(&self, position: &Position, limits: &Limits) -> Assessment {
-        let signals = Signals::default();
-        let budget = Budget::new(limits, &signals, 1);
         let context = EvalContext { stops_early: false, ..self.context(limits, 1) };
-        decide::assess(&self.lookahead(position, &budget), position, &context)
+        self.think(position, limits, context, self.roller(), |decision| decision.assess())
+    }
+
+    /// What its `Level` rolls out, if anything.
+    #[doc(hidden)]
+    pub fn roller(&self) -> Option<Roller> {
+        LEVELS[self.level].roller
+    }
+
+    /// Rolls out exactly these legal plays, with the same dice, and gives them in the same order.
+    #[doc(hidden)]
+    pub fn roll_plays(&self, position: &Position, plays: &[Move], roller: Roller) -> Vec<Rated> {
+        let context = EvalContext { threads: self.threads, ..EvalContext::plain(1) };
+        self.think(position, &Limits::default(), context, Some(roller), |it| it.roll_plays(plays))
+    }
+
+    /// [`Engine::assess`] by rollouts, whatever the level.
+    #[doc(hidden)]
+    pub fn roll_cube(&self, position: &Position, roller: Roller) -> Assessment {
+        let context = EvalContext { threads: self.threads, ..EvalContext::plain(2) };
+        self.think(position, &Limits::default(), context, Some(roller), |it| it.assess())
     }
 
     /// By the nets and tables alone, whatever the level.
     pub(super) fn static_cube_equities(&self, position: &Position) -> CubeEquities {
+        self.think(position, &Limits::default(), EvalContext::plain(1), None, |it| it.assess().cube)
+    }
+
+    fn think<T>(
+        &self,
+        position: &Position,
+        limits: &Limits,
+        context: EvalContext,
+        roller: Option<Roller>,
+        ask: impl FnOnce(&Decision) -> T,
+    ) -> T {
         let signals = Signals::default();
-        let budget = Budget::new(&Limits::default(), &signals, 1);
-        decide::assess(&self.lookahead(position, &budget), position, &EvalContext::plain(1)).cube
+        let budget = Budget::new(limits, &signals, 1);
+        ask(&Decision { search: self.lookahead(position, &budget), position, context, roller })
     }
 
     pub(super) fn lookahead<'a>(
@@ -91,10 +139,10 @@ impl Engine {
     }
 
     fn context(&self, limits: &Limits, lines: usize) -> EvalContext {
-        let (level_depth, noise) = LEVELS[self.level];
-        let is_full = self.level == LEVELS.len() - 1;
-        let asked = limits.depth.or(limits.nodes.map(|_| DEEPEST));
-        let depth = asked.unwrap_or(level_depth).min(if is_full { DEEPEST } else { level_depth });
+        let Level { depth: usual, noise, roller } = LEVELS[self.level];
+        // A Roller level spends its nodes on rollouts.
+        let asked = limits.depth.or(limits.nodes.filter(|_| roller.is_none()).map(|_| DEEPEST));
+        let depth = asked.unwrap_or(usual).min(if self.level >= FULL { DEEPEST } else { usual });
         let (threads, seed) = (self.threads, self.seed);
         EvalContext { depth, stops_early: asked.is_none(), lines, threads, noise, seed }
     }
@@ -107,7 +155,7 @@ impl trilude_core::Engine for Engine {
         vec![
             OptionSpec::HASH,
             OptionSpec::THREADS,
-            OptionSpec::LEVEL,
+            OptionSpec::choice("Level", LEVEL_NAMES[FULL], &LEVEL_NAMES),
             OptionSpec::TABLES,
             OptionSpec::text("MatchEquityTable"),
             OptionSpec::switch("Resign", false),
@@ -159,23 +207,18 @@ impl trilude_core::Engine for Engine {
             solve_small_table_early();
         }
         let budget = Budget::new(&request.limits, signals, DECISIONS_LEFT);
-        let search = self.lookahead(position, &budget);
+        let (search, roller) = (self.lookahead(position, &budget), self.roller());
         let mut analysis = with!(Analysis::default(), source = search.source(position.board()));
         let mut chances = Vec::new();
-        let mut report = |depth: u32, options: Vec<Rated>| {
-            let shown = options.iter().take(request.lines.max(1));
-            analysis.lines = shown.map(Rated::line).collect();
-            (analysis.depth, analysis.selective_depth) = (depth, depth);
+        let mut report = |Ranking { moves, depth, source }| {
+            analysis.lines = moves.iter().take(request.lines.max(1)).map(Rated::line).collect();
+            (analysis.depth, analysis.selective_depth, analysis.source) = (depth, depth, source);
             (analysis.nodes, analysis.elapsed) = (budget.nodes(), budget.elapsed());
-            chances = options.iter().map(|option| (option.mv, option.chances)).collect();
+            chances = moves.iter().map(|rated| (rated.mv, rated.chances)).collect();
             progress(Progress::Iteration(&analysis));
         };
         let context = self.context(&request.limits, request.lines);
-        if let Some(dice) = position.dice() {
-            decide::choose_play(&search, position, dice, request, &context, &mut report);
-        } else if position.phase() == Phase::Doubled || position.has_cube_decision() {
-            decide::choose_cube_action(&search, position, request, &context, &mut report);
-        }
+        Decision { search, position, context, roller }.rank(request, &mut report);
         self.chances = chances;
         if self.resigns
             && request.only.is_empty()

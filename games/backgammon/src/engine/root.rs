@@ -4,10 +4,10 @@
 //! Depth 1 is the static evaluation, which GNU Backgammon calls 0-ply.
 
 use super::lookahead::{Choice, Lookahead};
-use super::parallel;
 use super::params::{MoveFilter, thousandths};
 use super::value::Value;
 use crate::board::{Board, Dice, MEN, Play};
+use crate::parallel;
 use trilude_core::job::derive_seed;
 
 /// A ply costs some twenty times the last, so it is begun only this early in a move's time.

@@ -33,9 +33,11 @@ impl Tally {
 
 /// What a rollout says of one move. The errors are standard errors of the means.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Estimate {
     pub chances: Chances,
     pub equity: f32,
+    /// In the order of the fields of [`Chances`].
     pub chance_errors: [f32; 5],
     pub equity_error: f32,
     pub trials: u64,
@@ -50,7 +52,7 @@ impl Estimate {
     /// `None` if the tallies hold no trial.
     pub(super) fn of<'a>(tallies: impl Iterator<Item = &'a Tally> + Clone) -> Option<Self> {
         let trials: u64 = tallies.clone().map(|tally| u64::from(tally.trials)).sum();
-        let count = trials as f64;
+        let count = (trials > 0).then_some(trials as f64)?;
         let mean = |term: &dyn Fn(&Tally) -> i64| {
             tallies.clone().map(|tally| term(tally) as f64).sum::<f64>() * UNIT / count
         };
@@ -62,6 +64,6 @@ impl Estimate {
         let [chances @ .., (equity, equity_error)] = figures;
         let chance_errors = chances.map(|(_, error)| error);
         let chances = Chances::from(chances.map(|(mean, _)| mean)).clamped();
-        (trials > 0).then_some(Self { chances, equity, chance_errors, equity_error, trials })
+        Some(Self { chances, equity, chance_errors, equity_error, trials })
     }
 }

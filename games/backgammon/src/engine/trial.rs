@@ -68,7 +68,14 @@ impl<'a> Trial<'a> {
     }
 
     /// Makes `mv`, plays on with the dice of trial `number`, and returns the chances and the equity.
-    pub fn play(mut self, mv: Move, settings: &Settings, number: u64) -> (Chances, f32) {
+    /// The first `deep_turns` are played one ply deeper than the rest.
+    pub fn play(
+        mut self,
+        mv: Move,
+        settings: &Settings,
+        deep_turns: u32,
+        number: u64,
+    ) -> (Chances, f32) {
         let mut may_double = false;
         match mv.0 {
             Action::Play(play) => {
@@ -78,11 +85,11 @@ impl<'a> Trial<'a> {
             Action::Double => self.turn_cube(),
             _ => {}
         }
-        let context = EvalContext::plain(settings.depth);
         for turn in 0..settings.truncation.unwrap_or(MOST_TURNS).min(MOST_TURNS) {
             if self.is_known() {
                 break;
             }
+            let context = EvalContext::plain(settings.depth + u32::from(turn < deep_turns));
             self.play_turn(dice(settings.seed, number, turn), may_double, &context);
             may_double = true;
         }
@@ -102,6 +109,7 @@ impl<'a> Trial<'a> {
     fn play_turn(&mut self, thrown: Dice, may_double: bool, context: &EvalContext) {
         let mut turn = self.search.turn(self.board);
         let choices = Dice::ALL.map(|dice| self.search.choose(&mut turn, dice));
+        self.search.budget.spend(turn.take_evaluations().into());
         let mean = Value::mean(&choices.each_ref().map(|choice| choice.value));
         if may_double && self.scale != 0.0 && self.search.ladder().mover_may_double() {
             let deeper =

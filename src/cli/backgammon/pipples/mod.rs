@@ -5,16 +5,16 @@ mod side_report;
 
 use std::fmt::Write as _;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, bail};
 use serde_json::{Map, json};
 
 use super::eval::warn;
+use crate::backgammon::{SideCount, count_race};
 use crate::cli::best::rounded;
 use crate::cli::rules::RuleArgs;
 use crate::cli::{Answer, Globals};
 use crate::frontend::use_tables;
 use crate::{Limits, Side};
-use side_report::SideReport;
 use trilude_backgammon::board::Men;
 use trilude_backgammon::position::Phase;
 use trilude_backgammon::race::counts::Method;
@@ -95,7 +95,10 @@ impl Counter {
     }
 
     fn one_side(&self, men: Men) -> Result<Answer> {
-        let mut answer = side_report::answer(&[SideReport::new(self.engine.tables(), men)])?;
+        for flag in self.args.rules.flags() {
+            notice!("warning: --{flag} cannot apply to one side alone");
+        }
+        let mut answer = side_report::answer(&[SideCount::new(&self.engine, men)])?;
         if self.args.explain {
             explain::add(&mut answer, explain::one_side(men)?);
         }
@@ -104,12 +107,9 @@ impl Counter {
 
     fn race(&self, position: &Position) -> Result<Answer> {
         let board = position.board();
-        ensure!(board.result().is_none(), "the game is over");
-        ensure!(!board.has_contact(), "this is no race: the sides have yet to pass each other");
-        let tables = self.engine.tables();
-        let reports = [board.mover(), board.opponent()].map(|men| SideReport::new(tables, men));
+        let (tables, reports) = (self.engine.tables(), count_race(&self.engine, position)?);
         let mut answer = side_report::answer(&reports)?;
-        let win = reports[0].rolls.beats(&reports[1].rolls);
+        let win = reports[0].beats(&reports[1]);
         let source = reports[0].method.max(reports[1].method);
         let when = if position.dice().is_some() { ", before the dice shown," } else { "" };
         writeln!(answer.text, "\nThe side on roll{when} wins {:.3}% ({source})", 100.0 * win)?;

@@ -5,10 +5,10 @@ use std::fmt::Write as _;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use crate::backgammon::SideCount;
 use crate::cli::Answer;
-use trilude_backgammon::board::{HOME, Men};
-use trilude_backgammon::race::outfield::{self, Method};
-use trilude_backgammon::race::{PIPS_PER_ROLL, Rolls, Tables, optimal, side};
+use trilude_backgammon::board::HOME;
+use trilude_backgammon::race::{optimal, side};
 
 /// The length of the chart's longest bar.
 const BAR_WIDTH: usize = 16;
@@ -17,30 +17,7 @@ const LEAST_CHARTED: f64 = 0.0005;
 const LABEL_WIDTH: usize = 16;
 const COLUMN_WIDTH: usize = BAR_WIDTH + 9;
 
-pub struct SideReport {
-    men: Men,
-    pub rolls: Rolls,
-    pub method: Method,
-}
-
-impl SideReport {
-    pub fn new(tables: &Tables, men: Men) -> Self {
-        let (rolls, method) = outfield::rolls(tables, men);
-        Self { men, rolls, method }
-    }
-
-    fn pipples(&self) -> f64 {
-        100.0 * self.rolls.mean
-    }
-
-    fn effective_pips(&self) -> f64 {
-        PIPS_PER_ROLL * self.rolls.mean
-    }
-
-    fn wastage(&self) -> f64 {
-        self.effective_pips() - f64::from(self.men.pips())
-    }
-
+impl SideCount {
     /// The best structure with the same pips and men, and how many pipples better it is.
     fn optimal(&self) -> Option<(String, f64)> {
         let best = optimal::structure(self.men.pips(), side::left(self.men));
@@ -54,9 +31,9 @@ impl SideReport {
 }
 
 /// A column for each side.
-pub fn answer(sides: &[SideReport]) -> Result<Answer> {
-    let list = |value: &dyn Fn(&SideReport) -> Value| sides.iter().map(value).collect::<Value>();
-    let distribution = |side: &SideReport| {
+pub fn answer(sides: &[SideCount]) -> Result<Answer> {
+    let list = |value: &dyn Fn(&SideCount) -> Value| sides.iter().map(value).collect::<Value>();
+    let distribution = |side: &SideCount| {
         side.rolls
             .chances()
             .map(|(rolls, chance)| json!({ "rolls": rolls, "chance": chance }))
@@ -76,10 +53,10 @@ pub fn answer(sides: &[SideReport]) -> Result<Answer> {
     Ok(Answer { text: text(sides)?, json })
 }
 
-fn text(sides: &[SideReport]) -> Result<String> {
+fn text(sides: &[SideCount]) -> Result<String> {
     let width = COLUMN_WIDTH.max(side::write(sides[0].men).len() + 2);
     let mut text = String::new();
-    let mut row = |label: &str, cell: &dyn Fn(&SideReport) -> String| {
+    let mut row = |label: &str, cell: &dyn Fn(&SideCount) -> String| {
         let cells: String = sides.iter().map(|side| format!("{:width$}", cell(side))).collect();
         writeln!(text, "{}", format!("{label:LABEL_WIDTH$}{cells}").trim_end())
     };

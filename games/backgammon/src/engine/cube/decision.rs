@@ -2,6 +2,7 @@
 
 /// What each cube action is worth to the side that may double.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct CubeEquities {
     pub no_double: f32,
     pub double_take: f32,

@@ -5,6 +5,7 @@ use std::ops::{Add, Mul, Sub};
 /// One side's cubeless chances. Wins include gammons, and gammons include backgammons.
 #[derive(Clone, Copy, Debug, Default, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
+#[non_exhaustive]
 pub struct Chances {
     pub win: f32,
     pub win_gammon: f32,

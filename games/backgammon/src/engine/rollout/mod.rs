@@ -194,7 +194,7 @@ impl<'a> Rollout<'a> {
         let mut tally = Tally::default();
         for number in trials {
             let trial = Trial::new(self.engine.lookahead(self.position, &budget), self.position);
-            let (chances, equity) = trial.play(mv, &self.settings, number);
+            let (chances, equity) = trial.play(mv, &self.settings, 0, number);
             tally.add(chances, equity);
         }
         tally
