@@ -1,5 +1,7 @@
 //! Backgammon's rules and notation, through the library.
 
+mod variants;
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use trilude::backgammon::{Position, Rules};

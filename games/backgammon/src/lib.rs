@@ -5,6 +5,7 @@
 pub mod board;
 pub mod engine;
 mod game;
+pub mod hypergammon;
 pub mod nactation;
 pub mod notation;
 mod parallel;

@@ -2,6 +2,7 @@
 
 mod cube;
 mod eval;
+mod hypergammon;
 mod nactate;
 mod pipples;
 mod ranking;

@@ -9,6 +9,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 use trilude_tables::Fault;
 
+use super::hypergammon;
+use crate::cli::values::thread_count;
 use crate::cli::{Answer, Globals};
 use trilude_backgammon::race::build::{build, slices};
 use trilude_backgammon::race::slice::{BUILT_IN, Kind, Slice};
@@ -16,10 +18,11 @@ use trilude_backgammon::race::verify::verify;
 use trilude_backgammon::race::{Goal, Tables, embedded};
 use trilude_core::job::write_atomically;
 
-/// Build, list and check the larger bear-off tables
+/// Build, list and check the larger bear-off tables, and hypergammon's
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   trilude backgammon tables build --points 10 --men 8
+  trilude backgammon tables build --hypergammon --threads 2
   trilude backgammon tables verify")]
 pub struct Args {
     #[command(subcommand)]
@@ -37,7 +40,7 @@ enum Command {
 }
 
 #[derive(clap::Args)]
-#[group(required = true, multiple = true)]
+#[group(required = true, multiple = true, args = ["points", "men", "hypergammon", "embedded"])]
 struct Build {
     /// One-sided tables, with gammons, for 15 men on up to this many points (6 to 12)
     #[arg(long, visible_alias = "one-sided", value_name = "N", value_parser = |text: &str| level(text, Kind::OneSided(Goal::AllOff)))]
@@ -45,6 +48,12 @@ struct Build {
     /// Two-sided tables, with the cube, for up to this many men a side at home (6 to 11)
     #[arg(long, visible_alias = "two-sided", value_name = "N", value_parser = |text: &str| level(text, Kind::TwoSided))]
     men: Option<u8>,
+    /// Solve hypergammon: 193 MB on disk, and 365 MB of memory meanwhile. Play uses the table of 3 men
+    #[arg(long, value_name = "MEN", num_args = 0..=1, default_missing_value = "3", value_parser = clap::value_parser!(u8).range(1..=3))]
+    hypergammon: Option<u8>,
+    /// Solve hypergammon with this many threads [default: all cores]
+    #[arg(long, value_name = "N", requires = "hypergammon", value_parser = thread_count())]
+    threads: Option<u16>,
     /// Write the table that the program embeds, games/backgammon/assets/bearoff.bin
     #[arg(long, value_name = "FILE", hide = true)]
     embedded: Option<PathBuf>,
@@ -59,7 +68,10 @@ fn level(text: &str, kind: Kind) -> Result<u8, String> {
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
     let folder = globals.tables();
     match args.command {
-        Command::Build(Build { points, men, embedded }) => {
+        Command::Build(Build { points, men, hypergammon, threads, embedded }) => {
+            if let Some(men) = hypergammon {
+                globals.print(&hypergammon::build(&folder, men, threads)?)?;
+            }
             if let Some(path) = embedded {
                 write_atomically(&path, &embedded::rebuild())
                     .with_context(|| format!("cannot write {}", path.display()))?;
@@ -132,15 +144,15 @@ fn stats(folder: &Path, globals: &Globals) -> Result<()> {
             json: json!({ "table": name, "positions": positions, "bytes": bytes, "place": place }),
         })?;
     }
-    Ok(())
+    Ok(hypergammon::stats(folder).try_for_each(|answer| globals.print(&answer))?)
 }
 
 fn verify_all(folder: &Path, globals: &Globals) -> Result<()> {
     let tables = Tables::open(folder);
     let (mut sound, mut damaged) = (0, 0);
-    for slice in Slice::all() {
-        let name = slice.to_string();
-        let answer = match verify(folder, &tables, slice) {
+    let races = Slice::all().map(|slice| (slice.to_string(), verify(folder, &tables, slice)));
+    for (name, verdict) in races.chain(hypergammon::verify(folder)) {
+        let answer = match verdict {
             Err(error) if error.fault == Fault::Missing => continue,
             Err(error) => {
                 damaged += 1;

@@ -61,7 +61,13 @@ impl Board {
     /// gammon or 3 for a backgammon, and negative if the mover lost.
     #[inline]
     pub fn result(self) -> Option<i32> {
-        let cost = |loser: Men| match loser.off() {
+        self.result_with(MEN)
+    }
+
+    /// [`Board::result`] where each side began with so many men. The rest of the 15 count as off.
+    #[inline]
+    pub fn result_with(self, men: u8) -> Option<i32> {
+        let cost = |loser: Men| match loser.off().saturating_sub(MEN - men) {
             0 if loser.rearmost() >= BAR - HOME => 3,
             0 => 2,
             _ => 1,

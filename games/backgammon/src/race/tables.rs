@@ -13,9 +13,12 @@ use super::side;
 use super::slice::{BUILT_IN, Kind, Slice, SliceFile, cell_from_bytes};
 use super::two_sided::{Cell, Grid, MOST_MEN, Order, Solver, UNIT, sides};
 use crate::board::{Board, Dice, HOME, Men};
+use crate::hypergammon;
 
 /// Blocks kept in memory, of 4 KiB each.
 const CACHED_BLOCKS: usize = 8192;
+
+const BUILD: &str = "`trilude backgammon tables build --hypergammon` solves it";
 
 /// The smallest two-sided table is too large to embed, and quick enough to solve on first use.
 static SMALL: Lazy<(Order, Grid)> = Lazy::new(|| {
@@ -68,13 +71,20 @@ pub struct Tables {
     /// By [`Kind::index`], then by level above [`BUILT_IN`].
     files: [Vec<Option<SliceFile>>; 3],
     cache: Cache<Vec<u8>>,
+    hypergammon: Result<hypergammon::Table, Error>,
     /// One for each file that could not be used, with whether it has been reported.
     faults: Mutex<Vec<(Error, bool)>>,
 }
 
 impl Default for Tables {
     fn default() -> Self {
-        Self { files: Default::default(), cache: Cache::new(0), faults: Mutex::default() }
+        let hypergammon = Err(Error::new("hypergammon-3", Fault::Missing));
+        Self {
+            files: Default::default(),
+            cache: Cache::new(0),
+            hypergammon,
+            faults: Mutex::default(),
+        }
     }
 }
 
@@ -82,7 +92,9 @@ impl Tables {
     /// Adds the files in the user's folder of tables. One that is damaged is done without, and
     /// named by [`Tables::take_warnings`].
     pub fn open(folder: &Path) -> Self {
-        let mut tables = Self { cache: Cache::new(CACHED_BLOCKS), ..Self::default() };
+        let men = hypergammon::MOST_MEN;
+        let hypergammon = hypergammon::Table::open(&hypergammon::path(folder, men), men);
+        let mut tables = Self { cache: Cache::new(CACHED_BLOCKS), hypergammon, ..Self::default() };
         for slice in Slice::all() {
             let file = slice.open(folder).map_err(|error| {
                 if error.fault != Fault::Missing {
@@ -100,7 +112,12 @@ impl Tables {
         let fresh = faults.iter_mut().filter(|(_, reported)| !reported);
         let report = |(error, reported): &mut (Error, bool)| {
             *reported = true;
-            error.to_string()
+            match self.hypergammon.as_ref().is_err_and(|fault| fault == error) {
+                true => format!(
+                    "{error}, so hypergammon is played badly, by backgammon's nets; {BUILD}"
+                ),
+                false => error.to_string(),
+            }
         };
         fresh.map(report).collect()
     }
@@ -119,6 +136,12 @@ impl Tables {
             return None;
         }
         self.two_sided(board).or_else(|| self.one_sided(board))
+    }
+
+    /// Looks up a game of hypergammon that is not over. Its table is missed only once it is needed.
+    pub fn hypergammon(&self, board: Board) -> Option<hypergammon::Values> {
+        let found = self.hypergammon.as_ref().map_err(Clone::clone).and_then(|it| it.probe(board));
+        found.map_err(|error| self.note(error)).ok()
     }
 
     fn two_sided(&self, board: Board) -> Option<Probe> {
