@@ -156,4 +156,10 @@ mod tests {
     fn arm_uses_neon() {
         assert!(matches!(Isa::best(), Isa::Neon(_)));
     }
+
+    #[cfg(target_arch = "wasm32")]
+    #[test]
+    fn webassembly_uses_simd() {
+        assert_ne!(Isa::best(), Isa::PORTABLE);
+    }
 }
