@@ -8,6 +8,7 @@ pub mod endgame;
 pub mod engine;
 pub mod eval;
 mod movegen;
+mod moves;
 mod notation;
 pub mod perft;
 mod plugin;
@@ -19,5 +20,5 @@ pub mod svg;
 mod testing;
 
 pub use engine::Engine;
-pub use movegen::Move;
+pub use moves::Move;
 pub use position::Position;

@@ -1,83 +1,16 @@
-//! Moves, and finding the legal ones.
-
-use std::fmt;
+//! Finds the legal moves.
 
 use arrayvec::ArrayVec;
 
 use super::board::Board;
-use super::squares::{self, ALL, Bits, STEPS, indices};
+use super::moves::Move;
+use super::squares::{self, Bits, STEPS, indices};
 use trilude_core::Side;
 
 /// More than any board has: twelve kings have at most 48 steps, and a test bounds the captures.
 pub const MAX_MOVES: usize = 96;
-const FROM_SHIFT: u32 = 48;
-const TO_SHIFT: u32 = 56;
 
 pub type MoveList = ArrayVec<Move, MAX_MOVES>;
-
-/// A step, or a whole sequence of jumps.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Move(u64);
-
-impl Move {
-    /// A move between two bit indices that takes these pieces.
-    #[inline]
-    pub(super) const fn new(from: u32, to: u32, taken: Bits) -> Self {
-        Self(taken | (from as u64) << FROM_SHIFT | (to as u64) << TO_SHIFT)
-    }
-
-    /// The number of the square that the piece leaves.
-    pub fn from(self) -> u8 {
-        squares::number(self.origin_index())
-    }
-
-    /// The number of the square that the piece ends on.
-    pub fn to(self) -> u8 {
-        squares::number(self.target_index())
-    }
-
-    /// The numbers of the squares whose pieces are taken, lowest first.
-    pub fn captured(self) -> impl Iterator<Item = u8> {
-        squares::numbers(self.taken())
-    }
-
-    #[inline]
-    #[doc(hidden)]
-    pub fn is_capture(self) -> bool {
-        self.taken() != 0
-    }
-
-    #[inline]
-    pub(super) fn origin_index(self) -> u32 {
-        (self.0 >> FROM_SHIFT) as u32 & 63
-    }
-
-    #[inline]
-    pub(super) fn target_index(self) -> u32 {
-        (self.0 >> TO_SHIFT) as u32 & 63
-    }
-
-    #[inline]
-    pub(super) fn origin(self) -> Bits {
-        1 << self.origin_index()
-    }
-
-    #[inline]
-    pub(super) fn target(self) -> Bits {
-        1 << self.target_index()
-    }
-
-    #[inline]
-    pub(super) fn taken(self) -> Bits {
-        self.0 & ALL
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}{}", self.from(), if self.is_capture() { 'x' } else { '-' }, self.to())
-    }
-}
 
 /// Pieces that may go up the board, towards square 32, and pieces that may go down.
 #[derive(Clone, Copy)]

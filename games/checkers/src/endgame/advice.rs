@@ -78,7 +78,7 @@ impl Tables {
     pub fn recover_mtc(&self, board: &Board, give_up: &dyn Fn() -> bool) -> Result<(), Miss> {
         if let (Err(miss), Some(place)) = (self.mtc(board, self.wdl(board)?), Place::of(board)) {
             self.report_damage(&miss);
-            self.recovery.solve(self.shelf.folder(), place.sheet, give_up);
+            self.recovery.solve(self.files.folder(), place.sheet, give_up);
         }
         Ok(())
     }

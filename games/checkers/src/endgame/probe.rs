@@ -11,7 +11,7 @@ use trilude_tables::{Cache, Error, Fault};
 
 use super::layout::{Army, BLOCK_ROWS, Contacts, Pair, Place, Slice, Strip, WIDTH};
 use super::recovery::Recovery;
-use super::storage::{BUILT_IN_PIECES, Kind, Shelf, SliceFile, mtc, slices_in};
+use super::storage::{BUILT_IN_PIECES, Kind, SliceFile, TableFolder, mtc, slices_in};
 use crate::board::Board;
 
 /// The result for the side to move, with perfect play and no rule on repetitions or move counts.
@@ -69,7 +69,7 @@ struct Warnings {
 
 /// The built-in tables and those in a folder, behind a cache that all threads share.
 pub struct Tables {
-    pub(super) shelf: Shelf,
+    pub(super) files: TableFolder,
     max_pieces: u32,
     results: Cache<Box<[Pair]>>,
     distances: Cache<Option<Box<mtc::Block>>>,
@@ -80,8 +80,8 @@ pub struct Tables {
 /// The built-in tables alone.
 impl Default for Tables {
     fn default() -> Self {
-        let shelf = Shelf::with_built_in(Path::new(""));
-        Self::new(shelf, BUILT_IN_PIECES, Self::DEFAULT_CACHE_MIB)
+        let files = TableFolder::with_built_in(Path::new(""));
+        Self::new(files, BUILT_IN_PIECES, Self::DEFAULT_CACHE_MIB)
     }
 }
 
@@ -93,15 +93,19 @@ impl Tables {
     pub fn open(tables: &Path, cache_mib: usize) -> Self {
         let folder = super::folder(tables);
         let pieces = slices_in(&folder).into_iter().map(Slice::pieces);
-        Self::new(Shelf::with_built_in(&folder), pieces.fold(BUILT_IN_PIECES, u8::max), cache_mib)
+        Self::new(
+            TableFolder::with_built_in(&folder),
+            pieces.fold(BUILT_IN_PIECES, u8::max),
+            cache_mib,
+        )
     }
 
-    pub(super) fn new(shelf: Shelf, max_pieces: u8, cache_mib: usize) -> Self {
+    pub(super) fn new(files: TableFolder, max_pieces: u8, cache_mib: usize) -> Self {
         let bytes = cache_mib.saturating_mul(1 << 20);
         // Distances are read only at the root.
         let for_distances = bytes / 8;
         Self {
-            shelf,
+            files,
             max_pieces: max_pieces.into(),
             results: Cache::new((bytes - for_distances) / size_of::<[Pair; BLOCK_ROWS]>()),
             distances: Cache::new(for_distances / size_of::<mtc::Block>()),
@@ -130,11 +134,11 @@ impl Tables {
         let place = Place::of(board)?;
         let slice = Slice::of(place.sheet);
         if !load {
-            let key = key(self.shelf.open_file(slice, Kind::Wdl)?, place, Kind::Wdl);
+            let key = key(self.files.open_file(slice, Kind::Wdl)?, place, Kind::Wdl);
             return self.results.get(key, |rows| result(rows, place));
         }
         // A partial set of tables is nothing to warn of until the game itself gets there.
-        if self.shelf.is_missing(slice, Kind::Wdl) {
+        if self.files.is_missing(slice, Kind::Wdl) {
             return None;
         }
         self.read_results(place, |rows| result(rows, place))
@@ -202,7 +206,7 @@ impl Tables {
 
     #[inline]
     fn read_results<R>(&self, place: Place, read: impl Fn(&[Pair]) -> R) -> Result<R, Error> {
-        let file = self.shelf.file(Slice::of(place.sheet), Kind::Wdl).map_err(Error::clone)?;
+        let file = self.files.file(Slice::of(place.sheet), Kind::Wdl).map_err(Error::clone)?;
         let load = || {
             let (movers, strip) = block_armies(place);
             let mut rows = vec![Pair::default(); movers.len()].into_boxed_slice();
@@ -213,7 +217,7 @@ impl Tables {
     }
 
     fn distance(&self, place: Place) -> Result<u8, Error> {
-        let file = self.shelf.file(Slice::of(place.sheet), Kind::Mtc).map_err(Error::clone)?;
+        let file = self.files.file(Slice::of(place.sheet), Kind::Mtc).map_err(Error::clone)?;
         let load = || {
             let (movers, strip) = block_armies(place);
             let (contacts, rows) =
@@ -241,7 +245,7 @@ impl Tables {
 
 #[inline]
 fn key(file: &SliceFile, place: Place, kind: Kind) -> u64 {
-    let file_number = Shelf::file_number(Slice::of(place.sheet), kind);
+    let file_number = TableFolder::file_number(Slice::of(place.sheet), kind);
     u64::from(file_number) << 32 | file.block_number(place.sheet, place.block()) as u64
 }
 

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 
 use super::build::{Solution, Store, round_memory, solve};
 use super::layout::{Place, Sheet};
-use super::storage::{Shelf, mtc};
+use super::storage::{TableFolder, mtc};
 
 /// Sheets that would need more memory than this are left to the search.
 const MOST_BYTES: usize = 512 << 20;
@@ -33,7 +33,7 @@ struct Task {
 
 impl Task {
     fn start(folder: &Path, round: Vec<Sheet>) -> Self {
-        let store = Arc::new(Store::new(Shelf::with_built_in(folder), SPARE_BYTES));
+        let store = Arc::new(Store::new(TableFolder::with_built_in(folder), SPARE_BYTES));
         let distances = Arc::new(OnceCell::new());
         let (sheets, used, answer) = (round.clone(), Arc::clone(&store), Arc::clone(&distances));
         let thread = std::thread::spawn(move || {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::build::{Job, Resources, build};
 use super::proof::prove;
-use super::storage::{BUILT_IN_PIECES, Shelf, bundle};
+use super::storage::{BUILT_IN_PIECES, TableFolder, bundle};
 use super::verify::verify;
 use super::*;
 use crate::board::Board;
@@ -15,7 +15,7 @@ use trilude_core::{Game, Score, Side};
 fn slow_win() -> Position {
     let file = Tables::default();
     let slices =
-        Slice::all(3, 2).into_iter().map(|slice| file.shelf.file(slice, Kind::Wdl).unwrap());
+        Slice::all(3, 2).into_iter().map(|slice| file.files.file(slice, Kind::Wdl).unwrap());
     let mut tallies = slices.flat_map(|file| file.summary.tallies.clone());
     position(&tallies.find(|tally| tally.longest_mtc == 33).unwrap().longest.unwrap())
 }
@@ -94,7 +94,7 @@ fn wdl_alone_plays_as_well() {
     for job in build_in(folder.path(), 3, AMPLE) {
         std::fs::remove_file(Kind::Mtc.path(folder.path(), job.slice)).unwrap();
     }
-    let (bare, position) = (Tables::new(Shelf::new(folder.path()), 3, 1), slow_win());
+    let (bare, position) = (Tables::new(TableFolder::new(folder.path()), 3, 1), slow_win());
     assert_eq!(bare.value(position.board()), Ok(Value { wdl: Wdl::Win, mtc: None }));
     let advice = bare.advise(&position, &position.moves(), &|| false).unwrap();
     assert_eq!(advice.lines[0].score, Score::TableWin(Some(33)));
@@ -144,7 +144,8 @@ fn a_draw_leaves_the_opponent_the_most_losing_replies() {
 
 #[test]
 fn what_a_search_into_smaller_tables_proves_is_true() {
-    let (all, few) = (Tables::default(), Tables::new(Shelf::with_built_in(Path::new("")), 3, 1));
+    let (all, few) =
+        (Tables::default(), Tables::new(TableFolder::with_built_in(Path::new("")), 3, 1));
     let mut proved = 0;
     for board in boards(4).step_by(400) {
         let proof = prove(&few, &board, &|| true).unwrap();

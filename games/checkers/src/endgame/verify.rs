@@ -9,8 +9,8 @@ use std::path::Path;
 use parking_lot::Mutex;
 use trilude_tables::{Error, Fault};
 
-use super::build::{self, Halt, Job, Resources};
-use super::storage::{Kind, Shelf};
+use super::build::{self, BuildError, Job, Resources};
+use super::storage::{Kind, TableFolder};
 use super::{MAX_PIECES, Miss, Slice, Tables, Value, Wdl};
 use crate::board::Board;
 use trilude_core::job::derive_seed;
@@ -29,9 +29,9 @@ pub fn verify(
 ) -> Vec<String> {
     let cache_mib = Tables::DEFAULT_CACHE_MIB.min(resources.memory >> 24);
     let resources = Resources { memory: resources.memory - (cache_mib << 20), ..resources };
-    let tables = Tables::new(Shelf::new(folder), MAX_PIECES, cache_mib);
+    let tables = Tables::new(TableFolder::new(folder), MAX_PIECES, cache_mib);
     let faults = Mutex::new(Vec::new());
-    build::check(folder, jobs, resources, advance, |slice, checked: Result<(), Halt>| {
+    build::check(folder, jobs, resources, advance, |slice, checked: Result<(), BuildError>| {
         let fault = match checked {
             Ok(()) => check_sample(&tables, slice, sample).err().map(|miss| miss.to_string()),
             Err(halt) => Some(halt.to_string()),
@@ -64,7 +64,7 @@ fn check_board(tables: &Tables, slice: Slice, board: &Board) -> Result<(), Miss>
         _ => return Ok(()),
     };
     let fault = Fault::Corrupt(format!("{board} disagrees with its successors"));
-    Err(Error::new(kind.path(tables.shelf.folder(), slice).display(), fault).into())
+    Err(Error::new(kind.path(tables.files.folder(), slice).display(), fault).into())
 }
 
 /// The value of a position by the definitions, given the values that its moves lead to.

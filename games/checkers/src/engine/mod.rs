@@ -1,15 +1,15 @@
 //! The checkers player: its options, and the way from a request to an answer.
 
+mod knowledge;
 mod level;
-mod oracles;
 mod ordering;
-pub mod params;
+mod params;
 mod root;
 mod score;
 mod search;
 
+use self::knowledge::Knowledge;
 use self::level::Handicap;
-use self::oracles::Oracles;
 use self::params::Params;
 use self::root::{Root, RootMove};
 use self::search::{Node, Search, Shared, Worker};
@@ -39,7 +39,7 @@ pub struct Engine {
     table: Table,
     /// One for each thread.
     workers: Vec<Worker>,
-    oracles: Oracles,
+    knowledge: Knowledge,
     handicap: Option<Handicap>,
     seed: u64,
 }
@@ -52,7 +52,7 @@ impl Default for Engine {
             selective: true,
             table: Table::new(OptionSpec::DEFAULT_HASH_MIB).expect("the default table is small"),
             workers: vec![Worker::new(Network::embedded())],
-            oracles: Oracles::default(),
+            knowledge: Knowledge::default(),
             handicap: None,
             seed: 0,
         }
@@ -80,22 +80,17 @@ impl Engine {
     }
 
     #[doc(hidden)]
-    pub fn set_params(&mut self, params: Params) {
-        self.params = params;
-    }
-
-    #[doc(hidden)]
     pub fn tables(&self) -> &Tables {
-        &self.oracles.tables
+        &self.knowledge.tables
     }
 
     /// Answers from the book or the tables, or else leaves in `task` the moves that they allow.
     fn look_up(&self, task: &mut Task) -> Option<(&'static str, Vec<Line<Move>>)> {
         let Task { position, request, budget, .. } = *task;
-        if let Some(line) = self.oracles.book_line(position.board(), request, self.seed) {
+        if let Some(line) = self.knowledge.book_line(position.board(), request, self.seed) {
             return Some(("book", vec![line]));
         }
-        if position.board().piece_count() > self.oracles.pieces {
+        if position.board().piece_count() > self.knowledge.pieces {
             return None;
         }
         let mut advice = self.tables().advise(position, &task.moves, &|| budget.spend(0))?;
@@ -112,7 +107,7 @@ impl Engine {
         let Task { position, moves, request, budget, .. } = task;
         self.table.new_search(budget);
         let (handicap, timed) = (self.handicap, request.limits.is_timed());
-        let mut prober = self.oracles.prober(position, timed);
+        let mut prober = self.knowledge.prober(position, timed);
         if handicap.is_some() {
             prober.switch_off();
         }
@@ -130,12 +125,14 @@ impl Engine {
         let mut analysis = Analysis::default();
         let lead = |worker: &mut Worker| {
             with_root(worker, &mut |root| {
-                root.lead(budget, last_depth, |root| report(&summarise(root)));
+                root.iterative_deepening(budget, last_depth, |root| report(&summarise(root)));
                 budget.end();
                 analysis = summarise(root);
             });
         };
-        let help = |index, worker: &mut Worker| with_root(worker, &mut |root| root.help(index));
+        let help = |index, worker: &mut Worker| {
+            with_root(worker, &mut |root| root.helper_deepening(index))
+        };
         let threads = if last_depth.is_some() { 1 } else { self.workers.len() };
         run_threads(&mut self.workers[..threads], lead, help);
         with!(analysis, nodes = budget.nodes())
@@ -190,7 +187,7 @@ impl trilude_core::Engine for Engine {
 
     fn options() -> Vec<OptionSpec> {
         let own = [OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, SELECTIVE];
-        own.into_iter().chain(oracles::OPTIONS).chain([NET_FILE]).collect()
+        own.into_iter().chain(knowledge::OPTIONS).chain([NET_FILE]).collect()
     }
 
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
@@ -207,7 +204,7 @@ impl trilude_core::Engine for Engine {
                     file::open(&path, Network::from_bytes)?.unwrap_or_else(Network::embedded),
                 );
             }
-            (_, value) => self.oracles.apply_option(name, value)?,
+            (_, value) => self.knowledge.apply_option(name, value)?,
         }
         // What was found under other settings may not hold under these.
         self.table.clear();

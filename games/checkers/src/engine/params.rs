@@ -2,8 +2,6 @@
 
 trilude_core::params! {
     /// Margins are in hundredths of a man, and depths in plies.
-    #[derive(bytemuck::Pod, bytemuck::Zeroable)]
-    #[repr(C)]
     pub struct Params {
         /// Half the width of the first window round the last depth's score.
         window = 5, 2, 24;
@@ -60,11 +58,5 @@ impl Params {
             unknown_depth: i32::MAX,
             ..self
         }
-    }
-
-    /// Each parameter's name, value and range.
-    pub fn each(&mut self) -> Vec<(&'static str, &mut i32, std::ops::RangeInclusive<i32>)> {
-        let values: &mut [i32] = bytemuck::cast_slice_mut(std::slice::from_mut(self));
-        Self::ALL.iter().zip(values).map(|(p, value)| (p.name, value, p.min..=p.max)).collect()
     }
 }

@@ -46,7 +46,7 @@ impl<'a> Root<'a> {
     }
 
     /// Deepens until the budget says to stop, and reports each depth.
-    pub fn lead(
+    pub fn iterative_deepening(
         &mut self,
         budget: &Budget,
         last_depth: Option<u32>,
@@ -72,8 +72,8 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Fills the shared table for the leader. Every other helper keeps a depth ahead.
-    pub fn help(&mut self, index: usize) {
+    /// Fills the shared table for the main thread. Every other helper keeps a depth ahead.
+    pub fn helper_deepening(&mut self, index: usize) {
         self.search.may_end = true;
         let mut depths = (1 + index as u32 % 2..=MAX_DEPTH).step_by(1 + index % 2);
         while depths.next().is_some_and(|depth| self.deepen(depth)) {}

@@ -45,7 +45,7 @@ const MOVES_LEFT: usize = 18;
 
 /// Plays gomoku, renju and caro, under the rules of the position that it is given.
 pub struct Engine {
-    team: SearchState,
+    state: SearchState,
     prover: ProverCache,
     handicap: Option<Handicap>,
     seed: u64,
@@ -74,7 +74,7 @@ impl Default for Engine {
         let (table, prover) =
             allocate(OptionSpec::DEFAULT_HASH_MIB).expect("the default table fits in memory");
         let histories = vec![History::default()];
-        let team = SearchState {
+        let state = SearchState {
             table,
             histories,
             net: None,
@@ -82,7 +82,7 @@ impl Default for Engine {
             uses_donors: true,
             params: Params::default(),
         };
-        Self { team, prover, handicap: None, seed: 0 }
+        Self { state, prover, handicap: None, seed: 0 }
     }
 }
 
@@ -127,9 +127,9 @@ impl Engine {
     /// `None` stands for the built-in net.
     #[doc(hidden)]
     pub fn set_net(&mut self, net: Option<Net>) {
-        (self.team.net, self.team.networks) = (net, Default::default());
+        (self.state.net, self.state.networks) = (net, Default::default());
         // The table holds the other net's estimates.
-        self.team.table.clear();
+        self.state.table.clear();
     }
 
     fn search_fully(
@@ -145,9 +145,9 @@ impl Engine {
         }
         let limits = started(&request.limits);
         let budget = Budget::new(&limits, signals, MOVES_LEFT.min(legal.len().div_ceil(2)) as u32);
-        let may_prove = self.team.uses_donors && request.lines <= 1;
+        let may_prove = self.state.uses_donors && request.lines <= 1;
         let mut attempt = may_prove.then(|| self.prover.begin(position, limits, signals));
-        let mut searchers = self.team.searchers(position, &budget);
+        let mut searchers = self.state.searchers(position, &budget);
         let start = Root::new(&mut searchers[0], &legal, request);
         let mut root = start.clone();
         let lead = |searcher: &mut Searcher| {
@@ -173,7 +173,7 @@ impl Tunable for Engine {
     const PARAMS: &[Param] = Params::ALL;
 
     fn tune(&mut self, values: &[i32]) -> Result<(), Error> {
-        self.team.params = Params::from_values(values)?;
+        self.state.params = Params::from_values(values)?;
         Ok(())
     }
 }
@@ -188,13 +188,13 @@ impl trilude_core::Engine for Engine {
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
         match (name, value) {
             ("Hash", OptionValue::Number(mib)) => {
-                (self.team.table, self.prover) = allocate(mib as usize)?
+                (self.state.table, self.prover) = allocate(mib as usize)?
             }
             ("Threads", OptionValue::Number(threads)) => {
-                self.team.histories.resize_with(threads as usize, History::default);
+                self.state.histories.resize_with(threads as usize, History::default);
             }
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
-            ("Donors", OptionValue::Switch(on)) => self.team.uses_donors = on,
+            ("Donors", OptionValue::Switch(on)) => self.state.uses_donors = on,
             ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
             ("NetFile", OptionValue::Text(path)) => {
                 self.set_net(file::open(&path, Net::from_bytes)?)
@@ -205,9 +205,9 @@ impl trilude_core::Engine for Engine {
     }
 
     fn new_game(&mut self) {
-        self.team.table.clear();
+        self.state.table.clear();
         self.prover.clear();
-        self.team.histories.fill_with(History::default);
+        self.state.histories.fill_with(History::default);
     }
 
     fn search(

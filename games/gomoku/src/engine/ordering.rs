@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::search::MAX_PLY;
+use super::score::MAX_PLY;
 use super::tuning::{PLY, Params};
 use crate::board::{Board, CELLS};
 use crate::threats::codes::*;

@@ -124,7 +124,7 @@ impl Root {
         {
             let depth = self.depth + step;
             for line in 0..self.lines {
-                self.aspire(searcher, line, depth);
+                self.aspiration_search(searcher, line, depth);
                 if searcher.counter.has_ended() {
                     return;
                 }
@@ -176,7 +176,7 @@ impl Root {
     }
 
     /// Finds the best of the moves from `first` on, with a window that widens until it holds.
-    fn aspire(&mut self, searcher: &mut Searcher, first: usize, depth: u32) {
+    fn aspiration_search(&mut self, searcher: &mut Searcher, first: usize, depth: u32) {
         let guess = self.moves[first].score;
         let is_steady = depth >= ASPIRATION_DEPTH && !is_decided(guess);
         let mut margin = if is_steady { searcher.params.aspiration } else { 2 * INFINITE };

@@ -3,6 +3,8 @@
 use crate::net::SCORE_SCALE;
 use trilude_core::Score;
 
+/// The search never looks further ahead than this.
+pub const MAX_PLY: usize = 128;
 /// A five that is made `n` plies from the root scores this less `n`.
 const FIVE: i32 = 30_000;
 /// Scores from here up are forced wins.

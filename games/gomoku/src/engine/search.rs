@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::ordering::{History, MoveList, favour_chains, take_best};
-use super::score::{INFINITE, MAX_ESTIMATE, WON, is_decided, recount, win_in};
+use super::score::{INFINITE, MAX_ESTIMATE, MAX_PLY, WON, is_decided, recount, win_in};
 use super::tactics::{self, FourSearch};
 use super::tuning::{PLY, Params};
 use crate::Move;
@@ -13,7 +13,6 @@ use crate::threats::Donors;
 use trilude_core::search::NodeCounter;
 use trilude_core::search::table::{Bound, Entry, Table};
 
-pub const MAX_PLY: usize = 128;
 /// The table counts depth in steps of this size.
 const TABLE_STEP: i32 = PLY / 2;
 
@@ -311,7 +310,7 @@ impl<'a> Searcher<'a> {
         let widest_gap = self.params.gap_base + self.params.gap_per_ply * depth / PLY;
         let mut top = None;
         while let Some((mv, priority)) = take_best(&mut moves) {
-            // While every move loses, nothing is skipped, so that a loss is a proof.
+            // While every move loses, no candidate is skipped.
             let is_safe = node.best > -WON;
             let gap = *top.get_or_insert(priority) - priority;
             if is_safe && (node.count >= most_moves || gap > widest_gap) {

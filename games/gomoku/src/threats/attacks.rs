@@ -1,9 +1,8 @@
 //! Which moves the attacker tries, and how hard each is expected to be to prove.
 
 use super::donors::{Depth, Donors, Sign};
-use super::field::{Field, for_each_line, shared_line};
+use super::stone_board::{StoneBoard, for_each_line, shared_line};
 use super::tree::{Edge, Numbers};
-use super::vct::Breadth;
 use super::windows::{Counts, cells};
 use crate::Move;
 use crate::board::lines::Lines;
@@ -20,6 +19,15 @@ const FORKS_MERIT: i32 = 12;
 /// Stands in for the count of forks where donors are off.
 const USUAL_FORKS: usize = 16;
 
+/// Which threats a search considers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breadth {
+    /// Those that are likely to matter. A win is still a proof, but a failure shows nothing.
+    Likely,
+    /// Every one.
+    All,
+}
+
 /// What the features of one kind of move add to its merit. The figures are the rounded log odds
 /// of a move being the winning one, in eighths of a bit, over proofs of generated problems.
 struct Weights {
@@ -33,7 +41,7 @@ struct Weights {
     /// For lying within two points of the last move.
     near: i32,
     /// For each doubling of the chains that begin with it.
-    promise: i32,
+    chains_begun: i32,
     /// For each four, and each three, that fours donate to it.
     donated: [i32; 2],
     /// The effort to refute it.
@@ -46,7 +54,7 @@ const QUIET: Weights = Weights {
     enemy: [11, 32],
     builds_on: [12, 10],
     near: 2,
-    promise: 0,
+    chains_begun: 0,
     donated: [3, 21],
     refutation: 2,
 };
@@ -56,7 +64,7 @@ const THREE: Weights = Weights {
     enemy: [8, 20],
     builds_on: [4, 3],
     near: 6,
-    promise: 7,
+    chains_begun: 7,
     donated: [-4, 24],
     refutation: 8,
 };
@@ -66,14 +74,14 @@ const FOUR: Weights = Weights {
     enemy: [6, 19],
     builds_on: [13, 4],
     near: 2,
-    promise: 5,
+    chains_begun: 5,
     donated: [-9, -4],
     refutation: 8,
 };
 
 /// One position's attacks.
 pub struct Attacks<'a> {
-    field: &'a Field,
+    board: &'a StoneBoard,
     side: Side,
     donors: Option<&'a Donors>,
     recent: [Move; 2],
@@ -82,25 +90,25 @@ pub struct Attacks<'a> {
 impl<'a> Attacks<'a> {
     /// `recent` is the attacker's last two moves, the latest first.
     pub fn new(
-        field: &'a Field,
+        board: &'a StoneBoard,
         side: Side,
         donors: Option<&'a mut Donors>,
         recent: [Move; 2],
     ) -> Self {
         let donors = donors.map(|donors| {
-            donors.analyse(&field.lines, field.rules, side, Depth::QUICK);
+            donors.analyse(&board.lines, board.rules, side, Depth::QUICK);
             &*donors
         });
-        Self { field, side, donors, recent }
+        Self { board, side, donors, recent }
     }
 
     /// Lists the moves to try, keeping `within` some points if those are given.
     pub fn add(&self, breadth: Breadth, within: Option<PointSet>, edges: &mut Vec<Edge>) {
         let points = self.points(breadth);
         for mv in within.map_or(points, |within| within & points) {
-            let patterns = self.field.patterns(mv, self.side);
+            let patterns = self.board.patterns(mv, self.side);
             if (breadth == Breadth::All || self.is_likely(mv, patterns))
-                && self.field.allows(mv, self.side)
+                && self.board.allows(mv, self.side)
             {
                 edges.push(Edge { mv, numbers: self.estimate(mv, patterns) });
             }
@@ -108,7 +116,7 @@ impl<'a> Attacks<'a> {
     }
 
     fn points(&self, breadth: Breadth) -> PointSet {
-        let Field { lines, rules, .. } = self.field;
+        let StoneBoard { lines, rules, .. } = self.board;
         if breadth == Breadth::All {
             return rules.points().filter(|&point| lines.is_empty(point)).collect();
         }
@@ -125,7 +133,7 @@ impl<'a> Attacks<'a> {
         let lines = |least| patterns.iter().filter(|&&pattern| pattern >= least).count();
         lines(Pattern::ClosedThree) > 0
             || lines(Pattern::ClosedTwo) > 1
-            || self.donors.is_some_and(|donors| donors.gifts(mv) != [0; 2])
+            || self.donors.is_some_and(|donors| donors.donations(mv) != [0; 2])
     }
 
     fn estimate(&self, mv: Move, patterns: [Pattern; 4]) -> Numbers {
@@ -147,7 +155,7 @@ impl<'a> Attacks<'a> {
             table.get((pattern as usize).wrapping_sub(first as usize)).copied().unwrap_or(0)
         };
         let mut merit = weights.base;
-        for (own, enemy) in patterns.into_iter().zip(self.field.patterns(mv, !self.side)) {
+        for (own, enemy) in patterns.into_iter().zip(self.board.patterns(mv, !self.side)) {
             merit += by_pattern(&weights.own, Pattern::ClosedTwo, own);
             merit += by_pattern(&weights.enemy, Pattern::Three, enemy);
         }
@@ -163,10 +171,10 @@ impl<'a> Attacks<'a> {
         let doublings = |count: usize| (count + 1).ilog2() as i32;
         let Some(donors) = self.donors else { return FORKS_MERIT * doublings(USUAL_FORKS) };
         let donated = |sign: Sign| {
-            weights.donated[sign as usize] * i32::from(donors.gifts(mv)[sign as usize])
+            weights.donated[sign as usize] * i32::from(donors.donations(mv)[sign as usize])
         };
         FORKS_MERIT * doublings(donors.forks().len())
-            + weights.promise * doublings(donors.promise(mv).into())
+            + weights.chains_begun * doublings(donors.chains_begun(mv).into())
             + donated(Sign::Four)
             + donated(Sign::Three)
     }

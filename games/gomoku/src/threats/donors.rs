@@ -9,7 +9,7 @@
 use arrayvec::ArrayVec;
 
 use super::codes::*;
-use super::field::for_each_line;
+use super::stone_board::for_each_line;
 use super::windows::{Counts, Windows, cell, cells, span};
 use crate::board::lines::Lines;
 use crate::board::{CELLS, Direction, Tables, renju};
@@ -102,8 +102,8 @@ struct Marks {
     /// One more than the index of the cheapest link, by direction and sign; 0 for none.
     links: [[u16; 2]; 4],
     code: u16,
-    promise: u16,
-    gifts: [u8; 2],
+    chains_begun: u16,
+    donations: [u8; 2],
 }
 
 /// The analysis of one side's threats. One value serves any number of positions.
@@ -174,14 +174,14 @@ impl Donors {
 
     /// How many chains begin on this point, the cheap ones counting for more.
     #[inline]
-    pub fn promise(&self, point: Move) -> u16 {
-        self.marks[point.index()].promise
+    pub fn chains_begun(&self, point: Move) -> u16 {
+        self.marks[point.index()].chains_begun
     }
 
     /// How many lines give this point a sign once some fours are played, by [`Sign`].
     #[inline]
-    pub fn gifts(&self, point: Move) -> [u8; 2] {
-        self.marks[point.index()].gifts
+    pub fn donations(&self, point: Move) -> [u8; 2] {
+        self.marks[point.index()].donations
     }
 
     pub fn forks(&self) -> &[Fork] {
@@ -330,8 +330,8 @@ impl Donors {
             *slot = self.links.len() as u16;
             // A sign that is only made cheaper has been counted, if it needs no threes.
             if value > 0 && !needs_threes && old.is_none_or(|old| old >= Sign::Three.value()) {
-                let gifts = &mut self.marks[at.index()].gifts[sign as usize];
-                *gifts = gifts.saturating_add(1);
+                let donations = &mut self.marks[at.index()].donations[sign as usize];
+                *donations = donations.saturating_add(1);
             }
         }
     }
@@ -366,7 +366,7 @@ impl Donors {
         is_fork.then_some(Fork { links, value: a.value + b.value, is_delay })
     }
 
-    /// Writes a fork's code and promise on the points that its chain can begin with.
+    /// Writes a fork's code and its count of chains on the points that its chain can begin with.
     fn credit(&mut self, fork: Fork) {
         let [a, b] = fork.links.map(|index| self.link(index));
         let joint = a.point;
@@ -374,7 +374,7 @@ impl Donors {
         // Once the donor's threes are played, the acceptor's side of it is a delay.
         let ends_in_delay =
             has_four && [a, b].iter().any(|link| link.value > 0 && !link.needs_threes);
-        let promise = match fork.value {
+        let chains_begun = match fork.value {
             _ if fork.is_delay => 8,
             ..20 if has_four => 4,
             ..20 => 2,
@@ -387,7 +387,7 @@ impl Donors {
         for index in fork.links {
             for_each_start(&self.links, index, &mut |start| {
                 let marks = &mut self.marks[start.index()];
-                marks.promise = marks.promise.saturating_add(promise);
+                marks.chains_begun = marks.chains_begun.saturating_add(chains_begun);
                 marks.code = match marks.code {
                     THREE if !ends_in_delay => DILAY_BY_THREE,
                     THREE | DILAY_BY_THREE => TWO_DILAYS,

@@ -1,6 +1,6 @@
 //! Writes a win out as a tree of variations.
 
-use super::field::Field;
+use super::stone_board::StoneBoard;
 use super::tree::Edge;
 use super::vcf::Step;
 use super::vct::{Purpose, Vct};
@@ -29,45 +29,51 @@ impl Writer {
     }
 
     /// The win by `side` that these steps describe; with none, the five that it can make at once.
-    pub fn fours(&mut self, field: &mut Field, side: Side, steps: &[Step]) -> Option<Line> {
+    pub fn fours(&mut self, board: &mut StoneBoard, side: Side, steps: &[Step]) -> Option<Line> {
         let Some(&Step { four, .. }) = steps.first() else {
-            return self.prefix(field.survey(side).five?, Line::default());
+            return self.prefix(board.forcing(side).five?, Line::default());
         };
-        field.toggle(four, side);
+        board.toggle(four, side);
         let replies = branches(steps).map(|(step, rest)| {
-            match step.reply.filter(|&reply| field.allows(reply, !side)) {
-                Some(reply) => self.reply(field, side, reply, rest),
-                None => self.reply(field, side, vain_block(field, side), &[]),
+            match step.reply.filter(|&reply| board.allows(reply, !side)) {
+                Some(reply) => self.reply(board, side, reply, rest),
+                None => self.reply(board, side, vain_block(board, side), &[]),
             }
         });
         let replies = replies.collect::<Option<Vec<_>>>();
-        field.toggle(four, side);
+        board.toggle(four, side);
         let mut replies = replies?;
         replies.sort_by_key(|line| std::cmp::Reverse(line.steps.len()));
         self.prefix(four, merge(replies))
     }
 
-    fn reply(&mut self, field: &mut Field, side: Side, reply: Move, rest: &[Step]) -> Option<Line> {
-        let toggle = |field: &mut Field| {
+    fn reply(
+        &mut self,
+        board: &mut StoneBoard,
+        side: Side,
+        reply: Move,
+        rest: &[Step],
+    ) -> Option<Line> {
+        let toggle = |board: &mut StoneBoard| {
             if !reply.is_pass() {
-                field.toggle(reply, !side);
+                board.toggle(reply, !side);
             }
         };
-        toggle(field);
-        let line = self.fours(field, side, rest);
-        toggle(field);
+        toggle(board);
+        let line = self.fours(board, side, rest);
+        toggle(board);
         self.prefix(reply, line?)
     }
 
     /// The win from a proved position with the attacker to move.
     pub fn attack(&mut self, vct: &mut Vct) -> Option<Line> {
         let side = vct.attacker;
-        let node = vct.settle(side)?;
+        let node = vct.solve(side)?;
         match vct.tree.edges[node.edges()].iter().find(|edge| edge.numbers.fail == 0) {
             Some(&Edge { mv, .. }) => self.attack_with(vct, mv),
             None => {
                 let steps = vcf_steps(vct, Purpose::Win)?;
-                self.fours(vct.field, side, &steps)
+                self.fours(vct.board, side, &steps)
             }
         }
     }
@@ -79,31 +85,31 @@ impl Writer {
 
     fn defend(&mut self, vct: &mut Vct) -> Option<Line> {
         let side = vct.attacker;
-        let node = vct.settle(!side)?;
+        let node = vct.solve(!side)?;
         let mut edges = vct.tree.edges[node.edges()].to_vec();
         // A counter-four only puts off the real defence, so it is not the main line.
-        let fours = vct.field.survey(!side).fours;
+        let fours = vct.board.forcing(!side).fours;
         edges.sort_by_key(|edge| (fours.contains(edge.mv), std::cmp::Reverse(edge.numbers.plies)));
         let mut replies = Vec::new();
         for edge in edges.iter().take(if self.is_whole { usize::MAX } else { 1 }) {
             let line = vct.after(edge.mv, !side, |vct| self.attack(vct))?;
             replies.push(self.prefix(edge.mv, line)?);
         }
-        if vct.field.survey(side).five.is_some() {
+        if vct.board.forcing(side).five.is_some() {
             if replies.is_empty() {
-                let block = vain_block(vct.field, side);
-                replies.push(self.reply(vct.field, side, block, &[])?);
+                let block = vain_block(vct.board, side);
+                replies.push(self.reply(vct.board, side, block, &[])?);
             }
         } else if self.is_whole || replies.is_empty() {
             let steps = vcf_steps(vct, Purpose::Threat)?;
-            let field = &mut *vct.field;
+            let board = &mut *vct.board;
             let is_listed = |point| edges.iter().any(|edge| edge.mv == point);
-            let other = field.rules.points().find(|&point| {
-                field.lines.is_empty(point) && !is_listed(point) && field.allows(point, !side)
+            let other = board.rules.points().find(|&point| {
+                board.lines.is_empty(point) && !is_listed(point) && board.allows(point, !side)
             });
-            let may_pass = field.rules.rule == Rule::Renju;
+            let may_pass = board.rules.rule == Rule::Renju;
             if let Some(other) = other.or(may_pass.then_some(Move::PASS)) {
-                let line = replies.push_mut(self.reply(field, side, other, &steps)?);
+                let line = replies.push_mut(self.reply(board, side, other, &steps)?);
                 line.steps[0].comment = ANY_OTHER_MOVE.into();
             }
         }
@@ -120,7 +126,7 @@ impl Writer {
 
 /// Finds the attacker's VCF again. It has no steps if a five can be made at once.
 fn vcf_steps(vct: &mut Vct, purpose: Purpose) -> Option<Vec<Step>> {
-    let (own, enemy) = (vct.field.survey(vct.attacker), vct.field.survey(!vct.attacker));
+    let (own, enemy) = (vct.board.forcing(vct.attacker), vct.board.forcing(!vct.attacker));
     if own.five.is_some() {
         return Some(Vec::new());
     }
@@ -128,11 +134,11 @@ fn vcf_steps(vct: &mut Vct, purpose: Purpose) -> Option<Vec<Step>> {
 }
 
 /// A reply to a five that cannot be stopped: one of its points, or a pass if that is forbidden.
-fn vain_block(field: &Field, attacker: Side) -> Move {
-    field
-        .survey(attacker)
+fn vain_block(board: &StoneBoard, attacker: Side) -> Move {
+    board
+        .forcing(attacker)
         .five
-        .filter(|&point| field.allows(point, !attacker))
+        .filter(|&point| board.allows(point, !attacker))
         .unwrap_or(Move::PASS)
 }
 

@@ -1,11 +1,12 @@
 //! Proves wins by fours and by threats, or that there is none.
 
+use super::attacks::Breadth;
 use super::donors::Donors;
-use super::field::Field;
 use super::proof::Writer;
+use super::stone_board::StoneBoard;
 use super::tree::Tree;
 use super::vcf::{ANY_LENGTH, Reach, Step, Vcf};
-use super::vct::{Breadth, Vct};
+use super::vct::Vct;
 use crate::{Move, Position};
 use trilude_core::record::Variation;
 use trilude_core::search::{Budget, NodeCounter};
@@ -51,7 +52,7 @@ pub struct Prover {
 /// One question put to the prover.
 struct Attempt<'a, 'b> {
     prover: &'a mut Prover,
-    field: Field,
+    board: StoneBoard,
     side: Side,
     /// The move that the win must begin with, if any.
     first: Option<Move>,
@@ -125,7 +126,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
         first: Option<Move>,
         counter: &'a mut NodeCounter<'b>,
     ) -> Self {
-        Self { prover, field: Field::new(position), side: position.turn(), first, counter }
+        Self { prover, board: StoneBoard::new(position), side: position.turn(), first, counter }
     }
 
     fn find(&mut self, kind: Kind) -> Option<Win> {
@@ -142,7 +143,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
     }
 
     fn find_fours(&mut self, breadth: Breadth) -> Option<Vec<Step>> {
-        let (own, enemy) = (self.field.survey(self.side), self.field.survey(!self.side));
+        let (own, enemy) = (self.board.forcing(self.side), self.board.forcing(!self.side));
         if let Some(five) = own.five {
             return self.first.is_none_or(|first| first == five).then(Vec::new);
         }
@@ -151,7 +152,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
         let mut reach = Reach { start: self.first, ..Reach::new(ANY_LENGTH, chained) };
         let mut shortest = None;
         while reach.fours > 0
-            && vcf.find(&mut self.field, self.side, [&own, &enemy], (&[3], reach), self.counter)
+            && vcf.find(&mut self.board, self.side, [&own, &enemy], (&[3], reach), self.counter)
         {
             shortest = Some(vcf.steps().to_vec());
             reach =
@@ -164,15 +165,15 @@ impl<'a, 'b> Attempt<'a, 'b> {
         let (side, first) = (self.side, self.first);
         let mut vct = self.vct(breadth);
         Some(match first {
-            Some(mv) => vct.after(mv, side, |vct| vct.settle(!side))?.numbers.fail == 0,
-            None => vct.settle(side)?.numbers.succeed == 0,
+            Some(mv) => vct.after(mv, side, |vct| vct.solve(!side))?.numbers.fail == 0,
+            None => vct.solve(side)?.numbers.succeed == 0,
         })
     }
 
     fn write(&mut self, win: &Win, is_whole: bool) -> Option<Variation<Move>> {
         let mut writer = Writer::new(is_whole);
         match (win, self.first) {
-            (Win::Fours(steps), _) => writer.fours(&mut self.field, self.side, steps),
+            (Win::Fours(steps), _) => writer.fours(&mut self.board, self.side, steps),
             (&Win::Threats(breadth), Some(mv)) => writer.attack_with(&mut self.vct(breadth), mv),
             (&Win::Threats(breadth), None) => writer.attack(&mut self.vct(breadth)),
         }
@@ -180,7 +181,7 @@ impl<'a, 'b> Attempt<'a, 'b> {
 
     fn vct(&mut self, breadth: Breadth) -> Vct<'_, 'b> {
         Vct {
-            field: &mut self.field,
+            board: &mut self.board,
             tree: &mut self.prover.tree,
             vcf: &mut self.prover.vcf,
             donors: self.prover.donors.as_mut(),

@@ -105,7 +105,7 @@ impl Tree {
     }
 
     /// Frees at least half of the memory, by forgetting the nodes that are cheapest to redo.
-    pub fn thin(&mut self) {
+    pub fn collect_garbage(&mut self) {
         let class = |node: &Node| node.work.ilog2() as usize;
         let mut bytes = [0; u32::BITS as usize];
         self.nodes.values().for_each(|node| bytes[class(node)] += node.bytes());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::field::{Blocks, Field, Survey, shared_line};
+use super::stone_board::{Blocks, Forcing, StoneBoard, shared_line};
 use crate::board::{Direction, Pattern};
 use crate::{Move, Rule};
 use trilude_core::Side;
@@ -62,7 +62,7 @@ pub struct Vcf {
 /// One search.
 struct Search<'a, 'b> {
     memory: &'a mut Vcf,
-    field: &'a mut Field,
+    board: &'a mut StoneBoard,
     counter: &'a mut NodeCounter<'b>,
     side: Side,
     reach: Reach,
@@ -95,20 +95,20 @@ impl Vcf {
     /// `first` are tried before the whole reach, so that short wins are preferred.
     pub fn find(
         &mut self,
-        field: &mut Field,
+        board: &mut StoneBoard,
         side: Side,
-        [own, enemy]: [&Survey; 2],
+        [own, enemy]: [&Forcing; 2],
         (first, reach): (&[u8], Reach),
         counter: &mut NodeCounter,
     ) -> bool {
         self.steps.clear();
         self.fours.clear();
         let fours = own.fours.into_iter();
-        self.fours.extend(fours.map(|point| Four { point, patterns: field.patterns(point, side) }));
+        self.fours.extend(fours.map(|point| Four { point, patterns: board.patterns(point, side) }));
         let all = 0..self.fours.len();
         let blocks = enemy.five.map(|_| &enemy.blocks);
-        let salt = if reach.chained { field.key(side).rotate_left(17) } else { 0 };
-        let mut search = Search { memory: self, field, counter, side, reach, salt, was_cut: true };
+        let salt = if reach.chained { board.key(side).rotate_left(17) } else { 0 };
+        let mut search = Search { memory: self, board, counter, side, reach, salt, was_cut: true };
         let lengths = first.iter().copied().filter(|&fours| fours < reach.fours);
         for fours in lengths.chain([reach.fours]) {
             if !search.was_cut || all.is_empty() {
@@ -146,7 +146,7 @@ impl Search<'_, '_> {
             let four = self.memory.fours[index];
             is_playable(&four)
                 && (!self.reach.chained || depth == 0 || blocks.is_some() || self.is_linked(four))
-                && self.field.allows(four.point, self.side)
+                && self.board.allows(four.point, self.side)
                 && self.play(four, candidates.clone(), depth)
         })
     }
@@ -154,15 +154,15 @@ impl Search<'_, '_> {
     /// Whether this is a legal move after which the enemy has no legal way to stop a five.
     fn is_unstoppable(&mut self, four: Four) -> bool {
         let Some(direction) = four.single_direction() else {
-            return self.field.allows(four.point, self.side);
+            return self.board.allows(four.point, self.side);
         };
-        if self.side == Side::First || self.field.rules.rule != Rule::Renju {
+        if self.side == Side::First || self.board.rules.rule != Rule::Renju {
             return false;
         }
-        self.field.lines.toggle(four.point, self.side);
-        let blocks = self.field.blocks(four.point, direction, self.side);
-        let is_forbidden = blocks.iter().all(|&block| !self.field.allows(block, !self.side));
-        self.field.lines.toggle(four.point, self.side);
+        self.board.lines.toggle(four.point, self.side);
+        let blocks = self.board.blocks(four.point, direction, self.side);
+        let is_forbidden = blocks.iter().all(|&block| !self.board.allows(block, !self.side));
+        self.board.lines.toggle(four.point, self.side);
         is_forbidden
     }
 
@@ -178,15 +178,15 @@ impl Search<'_, '_> {
     fn play(&mut self, four: Four, siblings: Range<usize>, depth: u8) -> bool {
         let Some(direction) = four.single_direction() else { return false };
         let steps_before = self.memory.steps.len();
-        self.field.toggle(four.point, self.side);
-        let wins = self.field.blocks(four.point, direction, self.side).into_iter().all(|reply| {
+        self.board.toggle(four.point, self.side);
+        let wins = self.board.blocks(four.point, direction, self.side).into_iter().all(|reply| {
             self.memory.steps.push(Step { depth, four: four.point, reply: Some(reply) });
-            self.field.toggle(reply, !self.side);
+            self.board.toggle(reply, !self.side);
             let wins = self.after_reply(four, reply, siblings.clone(), depth + 1);
-            self.field.toggle(reply, !self.side);
+            self.board.toggle(reply, !self.side);
             wins
         });
-        self.field.toggle(four.point, self.side);
+        self.board.toggle(four.point, self.side);
         if !wins {
             self.memory.steps.truncate(steps_before);
         }
@@ -194,7 +194,7 @@ impl Search<'_, '_> {
     }
 
     fn after_reply(&mut self, last: Four, reply: Move, older: Range<usize>, depth: u8) -> bool {
-        let key = self.field.key(self.side) ^ self.salt;
+        let key = self.board.key(self.side) ^ self.salt;
         let slot = (key >> 8) as usize % FAILURE_SLOTS;
         let (known, left) = (self.memory.failures[slot], self.reach.fours - depth);
         if known >> 8 == key >> 8 && known as u8 >= left {
@@ -205,9 +205,9 @@ impl Search<'_, '_> {
         if self.counter.tick() || self.reach.nodes == 0 {
             return false;
         }
-        let counter = Four { point: reply, patterns: self.field.patterns(reply, !self.side) };
+        let counter = Four { point: reply, patterns: self.board.patterns(reply, !self.side) };
         let blocks = match counter.single_direction() {
-            Some(direction) => Some(self.field.blocks(reply, direction, !self.side)),
+            Some(direction) => Some(self.board.blocks(reply, direction, !self.side)),
             None if counter.is_four() => return false,
             None => None,
         };
@@ -225,18 +225,18 @@ impl Search<'_, '_> {
 
     /// Lists the fours that the last one donated, and then the older ones that are left.
     fn gather(&mut self, last: Four, older: Range<usize>) -> Range<usize> {
-        let (field, side, fours) = (&*self.field, self.side, &mut self.memory.fours);
-        let four = |point| Four { point, patterns: field.patterns(point, side) };
+        let (board, side, fours) = (&*self.board, self.side, &mut self.memory.fours);
+        let four = |point| Four { point, patterns: board.patterns(point, side) };
         let start = fours.len();
         for direction in Direction::ALL {
             if last.patterns[direction as usize] >= Pattern::ClosedThree {
-                fours.extend(field.extensions(last.point, direction, side, is_candidate).map(four));
+                fours.extend(board.extensions(last.point, direction, side, is_candidate).map(four));
             }
         }
         let donated = start..fours.len();
         for index in older {
             let point = fours[index].point;
-            if field.lines.is_empty(point)
+            if board.lines.is_empty(point)
                 && fours[donated.clone()].iter().all(|new| new.point != point)
             {
                 fours.extend(

@@ -3,9 +3,9 @@
 //! A threat is any move after which a VCF would follow if the defender passed. The defences to
 //! it are the zone of that VCF, so a proof covers every legal reply.
 
-use super::attacks::Attacks;
+use super::attacks::{Attacks, Breadth};
 use super::donors::Donors;
-use super::field::{Blocks, Field, Survey};
+use super::stone_board::{Blocks, Forcing, StoneBoard};
 use super::tree::{Edge, INFINITE, Node, Numbers, Tree};
 use super::vcf::{ANY_LENGTH, Reach, Vcf};
 use super::zone::zone;
@@ -33,18 +33,9 @@ pub enum Purpose {
     CounterWin,
 }
 
-/// Which threats a search considers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Breadth {
-    /// Those that are likely to matter. A win is still a proof, but a failure shows nothing.
-    Likely,
-    /// Every one.
-    All,
-}
-
 /// One search, on memory that outlives it.
 pub struct Vct<'a, 'b> {
-    pub field: &'a mut Field,
+    pub board: &'a mut StoneBoard,
     pub tree: &'a mut Tree,
     pub vcf: &'a mut Vcf,
     /// `None` to search without donor analysis.
@@ -59,7 +50,7 @@ pub struct Vct<'a, 'b> {
 
 impl Vct<'_, '_> {
     /// Searches until it is known whether `turn` gets its way. `None` if the budget ends first.
-    pub fn settle(&mut self, turn: Side) -> Option<Node> {
+    pub fn solve(&mut self, turn: Side) -> Option<Node> {
         loop {
             let node = self.visit(turn, Numbers::open(INFINITE, INFINITE));
             if self.counter.has_ended() {
@@ -67,7 +58,7 @@ impl Vct<'_, '_> {
             } else if node.numbers.is_settled() {
                 return Some(node);
             }
-            self.tree.thin();
+            self.tree.collect_garbage();
         }
     }
 
@@ -107,7 +98,7 @@ impl Vct<'_, '_> {
     }
 
     fn key(&self, turn: Side) -> u64 {
-        self.field.key(turn) ^ (self.breadth as u64 * 2 + self.attacker.index() as u64)
+        self.board.key(turn) ^ (self.breadth as u64 * 2 + self.attacker.index() as u64)
     }
 
     /// Runs `work` with a move on the board.
@@ -116,9 +107,9 @@ impl Vct<'_, '_> {
         if side == self.attacker {
             self.recent = [mv, recent[0]];
         }
-        self.field.toggle(mv, side);
+        self.board.toggle(mv, side);
         let result = work(self);
-        self.field.toggle(mv, side);
+        self.board.toggle(mv, side);
         self.recent = recent;
         result
     }
@@ -148,7 +139,7 @@ impl Vct<'_, '_> {
     fn expand(&mut self, turn: Side) -> Node {
         self.expanded = self.expanded.wrapping_add(1);
         let first = self.tree.edges.len();
-        let (own, enemy) = (self.field.survey(turn), self.field.survey(!turn));
+        let (own, enemy) = (self.board.forcing(turn), self.board.forcing(!turn));
         let settled = if own.five.is_some() {
             Some(Numbers::success(1))
         } else if turn == self.attacker {
@@ -160,8 +151,8 @@ impl Vct<'_, '_> {
         Node::new(settled.unwrap_or(Numbers::open(1, 1)), edges)
     }
 
-    /// Looks for a VCF, as if its side were to move. The first survey is that side's.
-    pub fn find_vcf(&mut self, surveys: [&Survey; 2], purpose: Purpose) -> bool {
+    /// Looks for a VCF, as if its side were to move. The first of `forcing` is that side's.
+    pub fn find_vcf(&mut self, forcing: [&Forcing; 2], purpose: Purpose) -> bool {
         let (side, first, fours): (_, &[u8], _) = match purpose {
             Purpose::Win => (self.attacker, &[3], 8),
             // The shorter a threat, the fewer its defences.
@@ -174,14 +165,14 @@ impl Vct<'_, '_> {
             Breadth::All if side == self.attacker => Reach::new(ANY_LENGTH, false),
             _ => Reach::new(fours, self.donors.is_some()),
         };
-        self.vcf.find(self.field, side, surveys, (first, reach), self.counter)
+        self.vcf.find(self.board, side, forcing, (first, reach), self.counter)
     }
 
     fn vcf_plies(&self) -> u16 {
         2 * u16::from(self.vcf.length()) + 1
     }
 
-    fn add_attacks(&mut self, own: &Survey, enemy: &Survey) -> Option<Numbers> {
+    fn add_attacks(&mut self, own: &Forcing, enemy: &Forcing) -> Option<Numbers> {
         if self.find_vcf([own, enemy], Purpose::Win) {
             return Some(Numbers::success(self.vcf_plies()));
         }
@@ -191,14 +182,14 @@ impl Vct<'_, '_> {
         // Where the defender threatens too, only a move that parries can attack.
         let within = self
             .find_vcf([enemy, own], Purpose::CounterThreat)
-            .then(|| zone(self.field, !self.attacker, self.vcf.steps(), own));
+            .then(|| zone(self.board, !self.attacker, self.vcf.steps(), own));
         let attacks =
-            Attacks::new(self.field, self.attacker, self.donors.as_deref_mut(), self.recent);
+            Attacks::new(self.board, self.attacker, self.donors.as_deref_mut(), self.recent);
         attacks.add(self.breadth, within, &mut self.tree.edges);
         None
     }
 
-    fn add_defences(&mut self, own: &Survey, enemy: &Survey) -> Option<Numbers> {
+    fn add_defences(&mut self, own: &Forcing, enemy: &Forcing) -> Option<Numbers> {
         let defender = !self.attacker;
         if enemy.five.is_some() {
             return self.add_blocks(&enemy.blocks, defender);
@@ -207,13 +198,13 @@ impl Vct<'_, '_> {
             return Some(Numbers::success(0));
         }
         let plies = self.vcf_plies() + 1;
-        let defences = zone(self.field, self.attacker, self.vcf.steps(), own);
+        let defences = zone(self.board, self.attacker, self.vcf.steps(), own);
         if self.find_vcf([own, enemy], Purpose::CounterWin) {
             return Some(Numbers::success(0));
         }
         let first = self.tree.edges.len();
-        for mv in defences.into_iter().filter(|&mv| self.field.allows(mv, defender)) {
-            let patterns = self.field.patterns(mv, defender);
+        for mv in defences.into_iter().filter(|&mv| self.board.allows(mv, defender)) {
+            let patterns = self.board.patterns(mv, defender);
             let numbers = match patterns.into_iter().max() {
                 Some(best) if best >= Pattern::Four => AFTER_A_COUNTER_FOUR,
                 Some(Pattern::Three) => AFTER_A_COUNTER_THREE,
@@ -226,7 +217,7 @@ impl Vct<'_, '_> {
 
     fn add_blocks(&mut self, blocks: &Blocks, side: Side) -> Option<Numbers> {
         let first = self.tree.edges.len();
-        let legal = blocks.iter().filter(|&&block| self.field.allows(block, side));
+        let legal = blocks.iter().filter(|&&block| self.board.allows(block, side));
         self.tree.edges.extend(legal.map(|&mv| Edge { mv, numbers: Numbers::open(1, 1) }));
         (self.tree.edges.len() == first).then_some(Numbers::failure(2))
     }

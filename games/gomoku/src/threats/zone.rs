@@ -2,15 +2,20 @@
 //!
 //! Proofs rest on this: against any move outside the zone, the very same fours win.
 
-use super::field::{Field, Survey};
+use super::stone_board::{Forcing, StoneBoard};
 use super::vcf::Step;
 use crate::board::{Direction, Pattern, PointSet};
 use crate::{Move, Rule};
 use trilude_core::Side;
 
 /// The empty points where a stone of the defender's could spoil `steps`, a win by `attacker`.
-pub fn zone(field: &mut Field, attacker: Side, steps: &[Step], defender: &Survey) -> PointSet {
-    let mut zone = Zone { field, attacker, points: defender.fours };
+pub fn zone(
+    board: &mut StoneBoard,
+    attacker: Side,
+    steps: &[Step],
+    defender: &Forcing,
+) -> PointSet {
+    let mut zone = Zone { board, attacker, points: defender.fours };
     zone.follow(steps);
     zone.points
 }
@@ -22,7 +27,7 @@ pub fn branches(steps: &[Step]) -> impl Iterator<Item = (Step, &[Step])> {
 }
 
 struct Zone<'a> {
-    field: &'a mut Field,
+    board: &'a mut StoneBoard,
     attacker: Side,
     points: PointSet,
 }
@@ -31,13 +36,13 @@ impl Zone<'_> {
     fn follow(&mut self, steps: &[Step]) {
         let Some(&Step { four, .. }) = steps.first() else { return };
         let (attacker, defender) = (self.attacker, !self.attacker);
-        let is_renju = self.field.rules.rule == Rule::Renju;
-        let patterns = self.field.patterns(four, attacker);
+        let is_renju = self.board.rules.rule == Rule::Renju;
+        let patterns = self.board.patterns(four, attacker);
         self.points.insert(four);
         if is_renju && attacker == Side::First && has_two_threes(patterns) {
             self.add_what_decides_a_foul(four);
         }
-        self.field.toggle(four, attacker);
+        self.board.toggle(four, attacker);
         for direction in Direction::ALL {
             if patterns[direction as usize] >= Pattern::Four {
                 self.add_what_stops_a_five(four, direction);
@@ -46,34 +51,34 @@ impl Zone<'_> {
         for (step, rest) in branches(steps) {
             if let Some(reply) = step.reply {
                 self.add_counter_fours(reply);
-                self.field.toggle(reply, defender);
+                self.board.toggle(reply, defender);
                 self.follow(rest);
-                self.field.toggle(reply, defender);
+                self.board.toggle(reply, defender);
             } else if is_renju && let Some(block) = self.forbidden_block(four, patterns) {
                 self.add_what_decides_a_foul(block);
             }
         }
-        self.field.toggle(four, attacker);
+        self.board.toggle(four, attacker);
     }
 
     fn add_what_stops_a_five(&mut self, four: Move, direction: Direction) {
-        if self.field.rules.rule.is_caro() {
+        if self.board.rules.rule.is_caro() {
             // A stone at one end of the five lets the next one close it.
             self.add_line(four, direction);
         } else {
             let fives =
-                self.field.extensions(four, direction, self.attacker, |made| made == Pattern::Five);
+                self.board.extensions(four, direction, self.attacker, |made| made == Pattern::Five);
             fives.for_each(|point| self.points.insert(point));
         }
     }
 
     /// Adds the points that would turn a forced reply into a four.
     fn add_counter_fours(&mut self, reply: Move) {
-        let patterns = self.field.patterns(reply, !self.attacker);
+        let patterns = self.board.patterns(reply, !self.attacker);
         for direction in Direction::ALL {
             if patterns[direction as usize] >= Pattern::ClosedThree {
                 let fours = self
-                    .field
+                    .board
                     .extensions(reply, direction, !self.attacker, |made| made >= Pattern::Four);
                 fours.for_each(|point| self.points.insert(point));
             }
@@ -85,7 +90,7 @@ impl Zone<'_> {
         let mut fours =
             Direction::ALL.into_iter().filter(|&line| patterns[line as usize] >= Pattern::Four);
         let line = fours.next().filter(|&line| patterns[line as usize] == Pattern::Four)?;
-        let block = self.field.blocks(four, line, self.attacker).first().copied();
+        let block = self.board.blocks(four, line, self.attacker).first().copied();
         block.filter(|_| fours.next().is_none())
     }
 
@@ -94,9 +99,9 @@ impl Zone<'_> {
     fn add_what_decides_a_foul(&mut self, point: Move) {
         const BLACK: Side = Side::First;
         let matters = |pattern| pattern >= Pattern::Three || pattern == Pattern::Foul;
-        let (tables, patterns) = (self.field.tables, self.field.patterns(point, BLACK));
+        let (tables, patterns) = (self.board.tables, self.board.patterns(point, BLACK));
         for direction in Direction::ALL {
-            let window = self.field.lines.window(point, direction);
+            let window = self.board.lines.window(point, direction);
             for steps in window.empties(tables.reach) {
                 let changed = tables.pattern(window.with(steps, !self.attacker), BLACK);
                 if matters(patterns[direction as usize]) || matters(changed) {
@@ -105,21 +110,21 @@ impl Zone<'_> {
             }
         }
         if has_two_threes(patterns) {
-            self.field.toggle(point, BLACK);
+            self.board.toggle(point, BLACK);
             for direction in Direction::ALL {
                 if patterns[direction as usize] == Pattern::Three {
                     let extensions = self
-                        .field
+                        .board
                         .extensions(point, direction, BLACK, |made| made == Pattern::OpenFour);
                     extensions.for_each(|extension| self.add_what_decides_a_foul(extension));
                 }
             }
-            self.field.toggle(point, BLACK);
+            self.board.toggle(point, BLACK);
         }
     }
 
     fn add_line(&mut self, point: Move, direction: Direction) {
-        for steps in self.field.lines.window(point, direction).empties(self.field.tables.reach) {
+        for steps in self.board.lines.window(point, direction).empties(self.board.tables.reach) {
             self.points.insert(point.step(direction, steps));
         }
     }

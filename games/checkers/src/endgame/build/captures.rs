@@ -8,30 +8,33 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
+use trilude_tables::Error;
+
 use super::grid::Grid;
-use super::moves::{Jumper, Roster, Route};
-use super::store::{Halt, Store};
+use super::moves::{ArmyList, Jumper, Route};
+use super::store::{BuildError, Store};
 use crate::endgame::layout::geometry::{EVERY_WAY, jump, members};
-use crate::endgame::layout::{Army, Pair, Sheet, Strip, WIDTH};
+use crate::endgame::layout::{Army, BLOCK_ROWS, Contacts, Pair, Sheet, Slice, Strip, WIDTH};
+use crate::endgame::storage::Kind;
 
 /// The captures of one sheet.
 pub struct Captures<'a> {
     store: &'a Store,
     routes: Arc<Vec<Route>>,
-    waiters: Arc<Roster>,
+    waiters: Arc<ArmyList>,
     /// The sheets that captures have led to so far, with the armies that are to move there.
-    successors: BTreeMap<Sheet, (Arc<Grid>, Arc<Roster>)>,
+    successors: BTreeMap<Sheet, (Arc<Grid>, Arc<ArmyList>)>,
 }
 
 impl<'a> Captures<'a> {
     pub fn new(store: &'a Store, sheet: Sheet) -> Self {
         let routes = store.routes(sheet.mover, sheet.waiter.force.pieces());
-        Self { store, routes, waiters: store.roster(sheet.waiter), successors: BTreeMap::new() }
+        Self { store, routes, waiters: store.army_list(sheet.waiter), successors: BTreeMap::new() }
     }
 
     /// Sets each of `reached` to the union of the results that the row's captures lead to.
     /// Entries that are no positions get anything.
-    pub fn gather(&mut self, strip: usize, reached: &mut [Pair]) -> Result<(), Halt> {
+    pub fn gather(&mut self, strip: usize, reached: &mut [Pair]) -> Result<(), BuildError> {
         reached.fill(Pair::default());
         let (routes, waiters) = (Arc::clone(&self.routes), Arc::clone(&self.waiters));
         self.follow(&routes, &waiters.strips[strip], &waiters.armies[strip * WIDTH..], reached)
@@ -43,7 +46,7 @@ impl<'a> Captures<'a> {
         strip: &Strip,
         waiters: &[Army],
         reached: &mut [Pair],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), BuildError> {
         for route in routes {
             let open = strip.all_occupied(route.captured) & strip.all_empty(route.landings);
             if open == 0 {
@@ -71,7 +74,7 @@ impl<'a> Captures<'a> {
         columns: u64,
         endings: &[u64; 16],
         reached: &mut [Pair],
-    ) -> Result<(), Halt> {
+    ) -> Result<(), BuildError> {
         if rest.pieces() == 0 {
             let wiped_out = Pair { lost: columns & endings[0], unwon: columns & endings[0] };
             route.jumpers.iter().for_each(|jumper| reached[jumper.row as usize] |= wiped_out);
@@ -79,15 +82,15 @@ impl<'a> Captures<'a> {
         }
         let (mover, first) = rest.rank();
         let sheet = Sheet { mover, waiter: route.group };
-        let (grid, roster) = match self.successors.entry(sheet) {
+        let (grid, army_list) = match self.successors.entry(sheet) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert((self.store.transposed(sheet)?, self.store.roster(mover)))
+                entry.insert((successor(self.store, sheet)?, self.store.army_list(mover)))
             }
         };
         let (mut strip, mut skipped, mut to) = (first / WIDTH, first % WIDTH, columns);
         while to != 0 {
-            let from = roster.strips[strip].all_empty(route.captured) >> skipped << skipped;
+            let from = army_list.strips[strip].all_empty(route.captured) >> skipped << skipped;
             if from != 0 {
                 let transfer = Transfer { results: grid.strip(strip), from, to, endings };
                 to &= !transfer.apply(&route.jumpers, reached);
@@ -96,6 +99,37 @@ impl<'a> Captures<'a> {
         }
         Ok(())
     }
+}
+
+/// A finished sheet as [`Store::transposed`] gives it, restored if it is not in memory.
+pub fn successor(store: &Store, sheet: Sheet) -> Result<Arc<Grid>, BuildError> {
+    match store.transposed(sheet) {
+        Some(grid) => Ok(grid),
+        None => Ok(store.publish(sheet, restore(store, sheet)?.transposed())),
+    }
+}
+
+/// Reads a sheet's quiet positions from its file, and works out the captures again.
+fn restore(store: &Store, sheet: Sheet) -> Result<Grid, BuildError> {
+    let file = store.files.file(Slice::of(sheet), Kind::Wdl).map_err(Error::clone)?;
+    let (movers, waiters) = (store.army_list(sheet.mover), store.army_list(sheet.waiter));
+    let mut grid = Grid::new(movers.armies.len(), waiters.armies.len());
+    let mut captures = Captures::new(store, sheet);
+    let mut reached = vec![Pair::default(); movers.armies.len()];
+    let mut number = file.block_number(sheet, 0);
+    for (nth, strip) in waiters.strips.iter().enumerate() {
+        store.check_cancelled()?;
+        let (contacts, rows) = (Contacts::new(strip), grid.strip_mut(nth));
+        for (armies, rows) in movers.armies.chunks(BLOCK_ROWS).zip(rows.chunks_mut(BLOCK_ROWS)) {
+            file.read_wdl(number, armies, &contacts, rows)?;
+            number += 1;
+        }
+        captures.gather(nth, &mut reached)?;
+        for ((row, &army), reached) in rows.iter_mut().zip(&movers.armies).zip(&reached) {
+            *row |= reached.backed_up(strip.all_empty(army.pieces()) & !contacts.quiet(army));
+        }
+    }
+    Ok(grid)
 }
 
 /// The columns that have the same kinds of piece on the `captured` squares as `column`.
@@ -188,12 +222,12 @@ mod tests {
     #[test]
     fn the_portable_transfer_equals_the_fast_one() {
         let group = Group { force: Force { men: 0, kings: 2 }, advance: 0 };
-        let roster = Roster::new(group);
-        for (seed, route) in (0..).zip(routes(&roster.armies, 1)) {
+        let army_list = ArmyList::new(group);
+        for (seed, route) in (0..).zip(routes(&army_list.armies, 1)) {
             let mut random = (0..).map(|nth| derive_seed(seed, nth));
             let mut word = || random.next().unwrap();
             let results: Vec<_> =
-                roster.armies.iter().map(|_| Pair { lost: word(), unwon: word() }).collect();
+                army_list.armies.iter().map(|_| Pair { lost: word(), unwon: word() }).collect();
             let (from, to, endings) = (word(), word(), &[(); 16].map(|()| word()));
             let transfer = Transfer { results: &results, from, to, endings };
             let mut fast = vec![Pair::default(); results.len()];

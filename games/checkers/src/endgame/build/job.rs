@@ -8,9 +8,9 @@ use trilude_tables::coded::CodedWriter;
 use trilude_tables::{AtomicFile, Error};
 
 use super::grid::Grid;
-use super::moves::{Roster, Steps, route_bytes};
+use super::moves::{ArmyList, Steps, route_bytes};
 use super::solve::{Solution, solve};
-use super::store::{Halt, Store};
+use super::store::{BuildError, Store};
 use crate::endgame::layout::{BLOCK_ROWS, Contacts, Pair, Place, Sheet, Slice, WIDTH};
 use crate::endgame::storage::{Kind, Summary, mtc, wdl};
 
@@ -31,13 +31,14 @@ fn grid(sheet: Sheet) -> usize {
 pub fn round_memory(round: &[Sheet]) -> usize {
     let lists = |sheet: Sheet| {
         let Sheet { mover, waiter } = sheet;
-        Roster::bytes(mover) + Steps::bytes(mover) + route_bytes(mover, waiter.force.pieces())
+        ArmyList::bytes(mover) + Steps::bytes(mover) + route_bytes(mover, waiter.force.pieces())
     };
     // Restoring one successor from its file takes its lists, and a second copy of it.
     let successors = |sheet: Sheet| {
         let sheets: BTreeSet<Sheet> = sheet.successors().collect();
         let restoring = sheets.iter().map(|&next| grid(next) + lists(next)).max().unwrap_or(0);
-        restoring + sheets.iter().map(|&next| grid(next) + Roster::bytes(next.mover)).sum::<usize>()
+        restoring
+            + sheets.iter().map(|&next| grid(next) + ArmyList::bytes(next.mover)).sum::<usize>()
     };
     round.iter().map(|&sheet| Solution::bytes(sheet) + lists(sheet)).sum::<usize>()
         + round.iter().map(|&sheet| successors(sheet)).max().unwrap_or(0)
@@ -47,8 +48,8 @@ pub fn round_memory(round: &[Sheet]) -> usize {
 fn solve_slice(
     store: &Store,
     slice: Slice,
-    mut visit: impl FnMut(&mut Solution) -> Result<(), Halt>,
-) -> Result<Summary, Halt> {
+    mut visit: impl FnMut(&mut Solution) -> Result<(), BuildError>,
+) -> Result<Summary, BuildError> {
     let mut summary = Summary::new(slice);
     // Later rounds need earlier ones, which cannot be read back from an unfinished file.
     let mut held = Vec::new();
@@ -97,7 +98,7 @@ pub fn build(
     folder: &Path,
     slice: Slice,
     advance: &dyn Fn(u64),
-) -> Result<(), Halt> {
+) -> Result<(), BuildError> {
     let failed = |kind: Kind| {
         move |error: io::Error| Error::unwritable(kind.path(folder, slice).display(), &error)
     };
@@ -135,10 +136,10 @@ pub fn build(
 
 /// Checks a slice's checksums, then works out every value again from its successors and compares
 /// it with what the files decode to. The MTC file may be absent.
-pub fn check(store: &Store, slice: Slice, advance: &dyn Fn(u64)) -> Result<(), Halt> {
-    let open = |kind| store.shelf.file(slice, kind).map_err(Error::clone);
+pub fn check(store: &Store, slice: Slice, advance: &dyn Fn(u64)) -> Result<(), BuildError> {
+    let open = |kind| store.files.file(slice, kind).map_err(Error::clone);
     let results = open(Kind::Wdl)?;
-    let has_mtc = !store.shelf.is_missing(slice, Kind::Mtc);
+    let has_mtc = !store.files.is_missing(slice, Kind::Mtc);
     let distances = has_mtc.then(|| open(Kind::Mtc)).transpose()?;
     let files = || [Some(results), distances].into_iter().flatten();
     files().try_for_each(|file| file.table().verify())?;

@@ -11,12 +11,12 @@ use crate::endgame::layout::geometry::{
 use crate::endgame::layout::{Army, Group, Pair, Strip, WIDTH};
 
 /// A group's armies, as rows and as columns.
-pub struct Roster {
+pub struct ArmyList {
     pub armies: Vec<Army>,
     pub strips: Vec<Strip>,
 }
 
-impl Roster {
+impl ArmyList {
     pub fn new(group: Group) -> Self {
         let mut armies = Vec::with_capacity(group.size());
         group.armies(0).for_each(|army| armies.push(army));

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use parking_lot::{Condvar, Mutex};
 
+use super::plan::{Job, Resources};
 use super::store::Store;
-use super::{Job, Resources};
 use crate::endgame::layout::Slice;
 
 /// The store gets one part in this many of the memory that running jobs do not need. The rest is

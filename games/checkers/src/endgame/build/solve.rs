@@ -7,10 +7,10 @@
 
 use std::sync::Arc;
 
-use super::captures::Captures;
+use super::captures::{Captures, successor};
 use super::grid::{Change, Grid};
-use super::moves::{Links, Roster, Steps};
-use super::store::{Halt, Store};
+use super::moves::{ArmyList, Links, Steps};
+use super::store::{BuildError, Store};
 use crate::endgame::layout::geometry::{EVERY_WAY, FORWARD, members, step_targets};
 use crate::endgame::layout::{BLOCK_ROWS, Contacts, Pair, Place, Sheet, Slice, WIDTH};
 use crate::endgame::storage::mtc;
@@ -21,8 +21,8 @@ const MARKING_COST: u32 = 2;
 /// A sheet while it is solved, and afterwards.
 pub struct Solution {
     pub sheet: Sheet,
-    pub movers: Arc<Roster>,
-    pub waiters: Arc<Roster>,
+    pub movers: Arc<ArmyList>,
+    pub waiters: Arc<ArmyList>,
     steps: Arc<Steps>,
     /// A position that is not decided yet stands as a draw.
     pub results: Grid,
@@ -48,7 +48,7 @@ struct View {
 }
 
 /// Solves a sheet and its mirror, or a sheet that is its own. Returns each also transposed.
-pub fn solve(store: &Store, round: &[Sheet]) -> Result<Vec<(Solution, Grid)>, Halt> {
+pub fn solve(store: &Store, round: &[Sheet]) -> Result<Vec<(Solution, Grid)>, BuildError> {
     let (mut solutions, mut blocked) = (Vec::new(), Vec::new());
     for &sheet in round {
         let mut solution = Solution::new(store, sheet);
@@ -79,7 +79,7 @@ pub fn solve(store: &Store, round: &[Sheet]) -> Result<Vec<(Solution, Grid)>, Ha
             }
         }
     }
-    Err(Halt::TooLong(Slice::of(round[0])))
+    Err(BuildError::TooLong(Slice::of(round[0])))
 }
 
 impl Solution {
@@ -88,8 +88,8 @@ impl Solution {
         let tiles = results.strips * results.height;
         Self {
             sheet,
-            movers: store.roster(sheet.mover),
-            waiters: store.roster(sheet.waiter),
+            movers: store.army_list(sheet.mover),
+            waiters: store.army_list(sheet.waiter),
             steps: store.steps(sheet.mover),
             results,
             quiet: vec![0; tiles * WIDTH],
@@ -117,14 +117,14 @@ impl Solution {
 
     /// Decides all that needs no king's step. Returns the rows and columns of the positions with
     /// no move at all, if a king's step can lead to them.
-    fn convert(&mut self, store: &Store) -> Result<Vec<(usize, usize)>, Halt> {
+    fn convert(&mut self, store: &Store) -> Result<Vec<(usize, usize)>, BuildError> {
         let Sheet { mover, waiter } = self.sheet;
         let mut stepped: Vec<(&Links, Arc<Grid>)> = Vec::new();
         let steps =
             [(&self.steps.men, mover.advanced(1)), (&self.steps.crownings, mover.crowned(1))];
         for (links, group) in steps {
             if let Some(group) = group {
-                stepped.push((links, store.transposed(Sheet { mover: waiter, waiter: group })?));
+                stepped.push((links, successor(store, Sheet { mover: waiter, waiter: group })?));
             }
         }
         let armies = &self.movers.armies;

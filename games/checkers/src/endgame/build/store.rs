@@ -1,5 +1,4 @@
-//! Keeps finished sheets and lists of moves in memory, within a limit, and restores from the
-//! files what it had to drop.
+//! Keeps finished sheets and lists of moves in memory, within a limit.
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -9,15 +8,14 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use parking_lot::Mutex;
 use trilude_tables::Error;
 
-use super::captures::Captures;
 use super::grid::Grid;
-use super::moves::{Roster, Route, Steps, route_bytes, routes};
-use crate::endgame::layout::{BLOCK_ROWS, Contacts, Group, Pair, Sheet, Slice};
-use crate::endgame::storage::{Kind, Shelf};
+use super::moves::{ArmyList, Route, Steps, route_bytes, routes};
+use crate::endgame::layout::{Group, Sheet, Slice};
+use crate::endgame::storage::TableFolder;
 
 /// Why work on the tables ended early.
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Halt {
+pub enum BuildError {
     #[error(transparent)]
     Table(#[from] Error),
     #[error("an MTC in the slice {0} exceeds 255, the most that its file can hold")]
@@ -28,7 +26,7 @@ pub enum Halt {
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
-    Roster(Group),
+    ArmyList(Group),
     Steps(Group),
     Routes(Group, u8),
     Transposed(Sheet),
@@ -69,15 +67,15 @@ impl Memory {
 
 /// What the threads of a build share.
 pub struct Store {
-    pub shelf: Shelf,
+    pub files: TableFolder,
     memory: Mutex<Memory>,
     cancelled: AtomicBool,
 }
 
 impl Store {
-    pub fn new(shelf: Shelf, limit: usize) -> Self {
+    pub fn new(files: TableFolder, limit: usize) -> Self {
         let memory = Mutex::new(Memory { limit, ..Memory::default() });
-        Self { shelf, memory, cancelled: AtomicBool::new(false) }
+        Self { files, memory, cancelled: AtomicBool::new(false) }
     }
 
     pub fn set_limit(&self, limit: usize) {
@@ -91,63 +89,38 @@ impl Store {
         self.cancelled.store(true, Relaxed);
     }
 
-    pub fn check_cancelled(&self) -> Result<(), Halt> {
-        if self.cancelled.load(Relaxed) { Err(Halt::Cancelled) } else { Ok(()) }
+    pub fn check_cancelled(&self) -> Result<(), BuildError> {
+        if self.cancelled.load(Relaxed) { Err(BuildError::Cancelled) } else { Ok(()) }
     }
 
-    pub fn roster(&self, group: Group) -> Arc<Roster> {
-        let key = Key::Roster(group);
-        self.find(key).unwrap_or_else(|| self.keep(key, Roster::new(group), Roster::bytes(group)))
+    pub fn army_list(&self, group: Group) -> Arc<ArmyList> {
+        let key = Key::ArmyList(group);
+        self.find(key)
+            .unwrap_or_else(|| self.keep(key, ArmyList::new(group), ArmyList::bytes(group)))
     }
 
     pub fn steps(&self, group: Group) -> Arc<Steps> {
         let (key, bytes) = (Key::Steps(group), Steps::bytes(group));
         self.find(key)
-            .unwrap_or_else(|| self.keep(key, Steps::new(&self.roster(group).armies), bytes))
+            .unwrap_or_else(|| self.keep(key, Steps::new(&self.army_list(group).armies), bytes))
     }
 
     pub fn routes(&self, group: Group, jumps: u8) -> Arc<Vec<Route>> {
         let (key, bytes) = (Key::Routes(group, jumps), route_bytes(group, jumps));
         self.find(key)
-            .unwrap_or_else(|| self.keep(key, routes(&self.roster(group).armies, jumps), bytes))
+            .unwrap_or_else(|| self.keep(key, routes(&self.army_list(group).armies, jumps), bytes))
     }
 
-    /// A finished sheet with a row for each army that waits: the side that has just moved.
-    pub fn transposed(&self, sheet: Sheet) -> Result<Arc<Grid>, Halt> {
-        match self.find(Key::Transposed(sheet)) {
-            Some(grid) => Ok(grid),
-            None => Ok(self.publish(sheet, self.restore(sheet)?.transposed())),
-        }
+    /// A finished sheet that is in memory, with a row for each army that waits: the side that has
+    /// just moved.
+    pub fn transposed(&self, sheet: Sheet) -> Option<Arc<Grid>> {
+        self.find(Key::Transposed(sheet))
     }
 
     /// Takes a sheet as [`Store::transposed`] gives it. It stays while the caller holds it.
     pub fn publish(&self, sheet: Sheet, transposed: Grid) -> Arc<Grid> {
         let bytes = Grid::bytes(sheet.mover.size(), sheet.waiter.size());
         self.keep(Key::Transposed(sheet), transposed, bytes)
-    }
-
-    /// Reads a sheet's quiet positions from its file, and works out the captures again.
-    fn restore(&self, sheet: Sheet) -> Result<Grid, Halt> {
-        let file = self.shelf.file(Slice::of(sheet), Kind::Wdl).map_err(Error::clone)?;
-        let (movers, waiters) = (self.roster(sheet.mover), self.roster(sheet.waiter));
-        let mut grid = Grid::new(movers.armies.len(), waiters.armies.len());
-        let mut captures = Captures::new(self, sheet);
-        let mut reached = vec![Pair::default(); movers.armies.len()];
-        let mut number = file.block_number(sheet, 0);
-        for (nth, strip) in waiters.strips.iter().enumerate() {
-            self.check_cancelled()?;
-            let (contacts, rows) = (Contacts::new(strip), grid.strip_mut(nth));
-            for (armies, rows) in movers.armies.chunks(BLOCK_ROWS).zip(rows.chunks_mut(BLOCK_ROWS))
-            {
-                file.read_wdl(number, armies, &contacts, rows)?;
-                number += 1;
-            }
-            captures.gather(nth, &mut reached)?;
-            for ((row, &army), reached) in rows.iter_mut().zip(&movers.armies).zip(&reached) {
-                *row |= reached.backed_up(strip.all_empty(army.pieces()) & !contacts.quiet(army));
-            }
-        }
-        Ok(grid)
     }
 
     fn find<T: Any + Send + Sync>(&self, key: Key) -> Option<Arc<T>> {

@@ -12,6 +12,7 @@ mod slice;
 mod strip;
 
 pub(super) use army::{Army, Force, Group};
+pub use sheet::MAX_PIECES;
 pub(super) use sheet::{BLOCK_ROWS, Place, Sheet};
-pub use slice::{MAX_PIECES, Slice};
+pub use slice::Slice;
 pub(super) use strip::{Contacts, Pair, Strip, WIDTH};

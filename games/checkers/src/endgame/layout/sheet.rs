@@ -3,10 +3,12 @@
 use trilude_tables::rank::binomial;
 
 use super::army::MAX_ARMY;
-use super::{Army, Group, MAX_PIECES, WIDTH};
+use super::{Army, Group, WIDTH};
 use crate::board::Board;
 use trilude_core::Side;
 
+/// The most pieces that a table can have.
+pub const MAX_PIECES: u8 = 8;
 /// A block of a file is one strip of columns, and at most this many rows.
 pub const BLOCK_ROWS: usize = 256;
 

@@ -5,11 +5,9 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Force, Place, Sheet};
+use super::{Force, MAX_PIECES, Place, Sheet};
 use crate::board::Board;
 
-/// The most pieces that a table can have.
-pub const MAX_PIECES: u8 = 8;
 /// From this many pieces on, each advance of the first force has a file of its own.
 const SPLIT_FROM: u8 = 7;
 

@@ -5,7 +5,7 @@ mod selectivity;
 
 use arrayvec::ArrayVec;
 
-use super::oracles::Prober;
+use super::knowledge::Prober;
 use super::ordering::{self, Context, History};
 use super::params::Params;
 use super::score::{self, INFINITE, MAX_PLY, WIN};
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
             return 0;
         }
         if depth <= 0 || ply >= MAX_PLY - 1 {
-            return self.settle(&board, ply, node.quiet_plies, alpha, beta);
+            return self.quiescence(&board, ply, node.quiet_plies, alpha, beta);
         }
         self.shared.table.prefetch(key);
         self.count_node();
@@ -314,7 +314,7 @@ impl<'a> Search<'a> {
         if order.is_empty() {
             for (&mv, index) in moves.iter().zip(0..) {
                 let merit = match mv.is_capture() {
-                    true => haul(&node.board, mv),
+                    true => capture_value(&node.board, mv),
                     false => self.worker.history.merit(&node.board, node.context, mv),
                 };
                 order.push((merit, index));
@@ -375,6 +375,6 @@ fn fade(eval: i32, quiet_plies: usize) -> i32 {
 }
 
 /// Ranks a capture by what it takes.
-fn haul(board: &Board, mv: Move) -> i32 {
+fn capture_value(board: &Board, mv: Move) -> i32 {
     (2 * mv.taken().count_ones() + (mv.taken() & board.kings).count_ones()) as i32
 }

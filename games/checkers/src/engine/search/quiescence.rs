@@ -7,7 +7,7 @@ use crate::movegen::MoveList;
 
 impl Search<'_> {
     /// Plays out captures, then evaluates. The net judges a threat of capture well enough.
-    pub(super) fn settle(
+    pub(super) fn quiescence(
         &mut self,
         board: &Board,
         ply: usize,
@@ -28,7 +28,7 @@ impl Search<'_> {
         let mut moves = MoveList::new();
         board.add_moves(&mut moves);
         for &mv in &moves {
-            let score = -self.settle(&board.after(mv), ply + 1, 0, -beta, -alpha);
+            let score = -self.quiescence(&board.after(mv), ply + 1, 0, -beta, -alpha);
             best = best.max(score);
             alpha = alpha.max(score);
             if score >= beta {

@@ -65,7 +65,7 @@ impl Engine {
     }
 
     fn scout<'a>(&'a mut self, position: &Position, budget: &'a Budget) -> Scout<'a> {
-        Scout::new(self.team.searchers(&position.free(), budget).swap_remove(0), position)
+        Scout::new(self.state.searchers(&position.free(), budget).swap_remove(0), position)
     }
 
     /// Selects one of `count` things, by the seed and by how far the game has come.

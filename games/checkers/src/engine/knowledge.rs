@@ -24,7 +24,7 @@ pub const OPTIONS: [OptionSpec; 6] = [
     OptionSpec::number("BookVariety", DEFAULT_VARIETY as i64, 0, 100),
 ];
 
-pub struct Oracles {
+pub struct Knowledge {
     pub tables: Tables,
     folder: PathBuf,
     cache_mib: usize,
@@ -37,7 +37,7 @@ pub struct Oracles {
     variety: i32,
 }
 
-impl Default for Oracles {
+impl Default for Knowledge {
     fn default() -> Self {
         Self {
             tables: Tables::default(),
@@ -51,7 +51,7 @@ impl Default for Oracles {
     }
 }
 
-impl Oracles {
+impl Knowledge {
     /// Sets one of [`OPTIONS`].
     pub fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
         match (name, value) {

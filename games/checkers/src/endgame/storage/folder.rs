@@ -11,7 +11,7 @@ use crate::endgame::layout::{Force, MAX_PIECES, Slice};
 type Slot = OnceCell<Result<Box<SliceFile>, Error>>;
 
 /// Opens each file when it is first asked for, and remembers how that went.
-pub struct Shelf {
+pub struct TableFolder {
     folder: PathBuf,
     /// Slices of up to this many pieces come from inside the program.
     built_in: u8,
@@ -19,7 +19,7 @@ pub struct Shelf {
     slots: Box<[OnceCell<Box<[Slot]>>]>,
 }
 
-impl Shelf {
+impl TableFolder {
     const FORCES: usize = (MAX_PIECES * MAX_PIECES) as usize;
 
     /// The files in `folder`, and no others.

@@ -14,7 +14,7 @@ pub type Blocks = ArrayVec<Move, 2>;
 
 /// What one side can force right now.
 #[derive(Clone, Default)]
-pub struct Survey {
+pub struct Forcing {
     /// A point that makes five.
     pub five: Option<Move>,
     /// Where there is such a point: the enemy's moves that leave none.
@@ -24,14 +24,14 @@ pub struct Survey {
 }
 
 #[derive(Clone)]
-pub struct Field {
+pub struct StoneBoard {
     pub rules: Rules,
     pub tables: &'static Tables,
     pub lines: Lines,
     key: u64,
 }
 
-impl Field {
+impl StoneBoard {
     pub fn new(position: &Position) -> Self {
         let rules = position.rules();
         let variant = u32::from_le_bytes([rules.rule as u8, rules.width, rules.height, 0]);
@@ -92,23 +92,23 @@ impl Field {
             .map(move |steps| point.step(direction, steps))
     }
 
-    pub fn survey(&self, side: Side) -> Survey {
-        let mut survey = Survey::default();
+    pub fn forcing(&self, side: Side) -> Forcing {
+        let mut forcing = Forcing::default();
         for_each_line(&self.lines, self.rules, side, 3, |direction, line, windows| {
             let points = |mask| cells(mask).map(move |cell| Lines::point(direction, line, cell));
             let counts = Counts::of::<5>(windows.own);
             points(windows.gaps(windows.live & counts.exactly(3)))
-                .for_each(|point| survey.fours.insert(point));
+                .for_each(|point| forcing.fours.insert(point));
             for start in cells(windows.live & counts.exactly(4)) {
                 let killers = points(windows.killers(start));
-                survey.blocks = match survey.five {
+                forcing.blocks = match forcing.five {
                     None => killers.collect(),
-                    Some(_) => killers.filter(|point| survey.blocks.contains(point)).collect(),
+                    Some(_) => killers.filter(|point| forcing.blocks.contains(point)).collect(),
                 };
-                survey.five = points(windows.gaps(cell(start))).next();
+                forcing.five = points(windows.gaps(cell(start))).next();
             }
         });
-        survey
+        forcing
     }
 }
 
