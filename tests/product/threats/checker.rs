@@ -221,7 +221,9 @@ impl Tree {
         let first_move = |game| match game {
             GameTree::Unknown(root) => {
                 let size = root.get_property("SZ").unwrap().to_string();
-                Self::new(&root.children[0], size[3..size.len() - 1].parse().unwrap())
+                // The parser gives every size as columns and rows.
+                let rows = size.trim_end_matches(']').rsplit([':', '[']).next().unwrap();
+                Self::new(&root.children[0], rows.parse().unwrap())
             }
             GameTree::GoGame(_) => panic!("a gomoku record is marked as go"),
         };
