@@ -32,17 +32,18 @@ struct Task {
 }
 
 impl Task {
-    fn start(folder: &Path, round: Vec<Sheet>) -> Self {
+    /// `None` where no thread can be started, which leaves the ending to the search.
+    fn start(folder: &Path, round: Vec<Sheet>) -> Option<Self> {
         let store = Arc::new(Store::new(TableFolder::with_built_in(folder), SPARE_BYTES));
         let distances = Arc::new(OnceCell::new());
         let (sheets, used, answer) = (round.clone(), Arc::clone(&store), Arc::clone(&distances));
-        let thread = std::thread::spawn(move || {
+        let thread = std::thread::Builder::new().spawn(move || {
             let keep = |(solution, _): (Solution, _)| (solution.sheet, solution.distances);
             let solved = solve(&used, &sheets).unwrap_or_default();
             answer.get_or_init(|| solved.into_iter().map(keep).collect());
             used.set_limit(0);
         });
-        Self { round, store, distances, thread: Some(thread) }
+        Some(Self { round, store, distances, thread: Some(thread.ok()?) })
     }
 }
 
@@ -67,7 +68,10 @@ impl Recovery {
             match task.as_ref().filter(|task| task.round.contains(&sheet)) {
                 Some(task) => Arc::clone(&task.distances),
                 None if round_memory(&sheet.round()) > MOST_BYTES => return,
-                None => Arc::clone(&task.insert(Task::start(folder, sheet.round())).distances),
+                None => match Task::start(folder, sheet.round()) {
+                    Some(started) => Arc::clone(&task.insert(started).distances),
+                    None => return,
+                },
             }
         };
         while distances.get().is_none() && !give_up() {
