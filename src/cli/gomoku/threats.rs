@@ -10,6 +10,7 @@ use crate::cli::describe::verdict;
 use crate::cli::rules::RuleArgs;
 use crate::cli::{Answer, Globals};
 use crate::{Game, Limits, Signals};
+use trilude_core::job::write_atomically;
 use trilude_core::search::Budget;
 use trilude_gomoku::threats::codes::*;
 use trilude_gomoku::threats::{
@@ -48,7 +49,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
     args.rules.rules()?;
     let mut prover = Prover::new(MEMORY_MIB);
     globals.answer(&args.position, |text| {
-        let position = args.rules.position(text)?;
+        let position = args.rules.position(text)?.free();
         let position = if args.opponent { after_a_pass(&position) } else { position };
         prover.clear();
         answer(&position, &args, &mut prover)
@@ -106,7 +107,7 @@ fn draw(position: &Position, args: &Args, sign: impl Fn(Move) -> Option<char>) -
             svg::mark_threat(&mut drawing, rules, point, position.turn(), &sign.to_string());
         }
     }
-    std::fs::write(path, drawing.to_svg())
+    write_atomically(path, drawing.to_svg().as_bytes())
         .with_context(|| format!("cannot write {}", path.display()))
 }
 
