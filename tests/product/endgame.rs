@@ -223,3 +223,25 @@ fn estimates_and_refusals_build_nothing() {
     }
     assert!(!folder.path("").exists());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn under_a_cap_on_address_space_a_build_fits_itself_in_or_is_refused() {
+    let folder = Folder::new();
+    let capped = |command: &str| {
+        let script = ["-c", "ulimit -v 220000 && exec \"$@\"", "sh", env!("CARGO_BIN_EXE_trilude")];
+        let output = std::process::Command::new("sh")
+            .args(script)
+            .args(folder.args(command))
+            .output()
+            .unwrap();
+        (output.status.code(), String::from_utf8(output.stderr).unwrap())
+    };
+    let (status, message) = capped("tables build --pieces 6");
+    assert_eq!(status, Some(1), "{message}");
+    assert!(message.contains("needs 505 MiB of memory, and this process can spare"), "{message}");
+    assert!(!folder.path("").exists());
+    let (status, message) = capped("tables build --pieces 4 --threads 64");
+    assert_eq!(status, Some(0), "{message}");
+    assert_eq!(folder.files(), Folder::built("--pieces 4").files());
+}

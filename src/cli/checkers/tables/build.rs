@@ -10,7 +10,8 @@ use bytesize::ByteSize;
 use indicatif::{HumanCount, HumanDuration};
 use serde_json::{Value, json};
 
-use super::{Progress, ResourceArgs};
+use super::progress::Progress;
+use super::resources::{ResourceArgs, check_disk};
 use crate::cli::{Answer, Globals, cluster};
 use trilude_checkers::board::Board;
 use trilude_checkers::endgame::build::{Job, build, is_built};
@@ -145,6 +146,7 @@ pub fn run(args: Args, folder: &Path, globals: &Globals) -> Result<()> {
     let started = Instant::now();
     if !jobs.is_empty() {
         args.resources.for_jobs(&jobs)?;
+        check_disk(folder, estimate.disk)?;
         notice!("Building {estimate}");
         build_in_waves(&args, folder, jobs)?;
     }

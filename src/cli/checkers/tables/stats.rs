@@ -7,9 +7,8 @@ use anyhow::{Result, ensure};
 use bytesize::ByteSize;
 use serde_json::json;
 
-use super::built_slices;
 use crate::cli::{Answer, Globals};
-use trilude_checkers::endgame::{Kind, SliceFile, Tally};
+use trilude_checkers::endgame::{Kind, Slice, SliceFile, Tally, slices_in};
 
 pub fn run(folder: &Path, globals: &Globals) -> Result<()> {
     let slices = built_slices(folder)?;
@@ -71,4 +70,12 @@ fn row(slice: &str, mover: &str, figures: [impl std::fmt::Display; 5], longest: 
     format!(
         "{slice:<14}{mover:<8}{positions:>13}{wins:>13}{draws:>13}{losses:>13}{mtc:>5}  {longest}"
     )
+}
+
+/// The slices in `folder`, of which there must be some.
+pub fn built_slices(folder: &Path) -> Result<Vec<Slice>> {
+    let slices = slices_in(folder);
+    let advice = "`trilude checkers tables build --pieces 6` makes some";
+    ensure!(!slices.is_empty(), "there are no tables in {}: {advice}", folder.display());
+    Ok(slices)
 }

@@ -5,7 +5,9 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::json;
 
-use super::{Progress, ResourceArgs, built_slices};
+use super::progress::Progress;
+use super::resources::ResourceArgs;
+use super::stats::built_slices;
 use crate::cli::{Answer, Globals};
 use trilude_checkers::endgame::Kind;
 use trilude_checkers::endgame::build::Job;
