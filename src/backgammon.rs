@@ -28,11 +28,11 @@
 //! ```
 
 pub use crate::api::backgammon::{
-    RolloutRequest, RolloutResult, SideCount, count_race, count_side, dice, men, nactate, pips,
-    read_nactation, rollout,
+    RolloutRequest, RolloutResult, SideCount, count_race, count_side, dice, evaluate, men, nactate,
+    pips, read_nactation, rollout,
 };
 pub use trilude_backgammon::engine::Assessment;
 pub use trilude_backgammon::engine::cube::CubeEquities;
 pub use trilude_backgammon::engine::eval::Chances;
 pub use trilude_backgammon::engine::rollout::Estimate;
-pub use trilude_backgammon::{Engine, Move, Position, Rules};
+pub use trilude_backgammon::{Engine, Move, Position, Rules, Variant};

@@ -2,8 +2,9 @@
 
 use std::io;
 
-use trilude_backgammon::board::Men;
+use trilude_backgammon::board::{Board, Men};
 use trilude_backgammon::engine::cube::CubeEquities;
+use trilude_backgammon::engine::eval::Chances;
 use trilude_backgammon::engine::rollout::{Estimate, Ledger, Rollout, Settings};
 use trilude_backgammon::nactation::{Names, Spelling};
 use trilude_backgammon::position::Action;
@@ -29,7 +30,9 @@ pub(crate) const DEEPEST: u32 = 4;
 /// # Ok::<(), trilude::Error>(())
 /// ```
 pub fn men(position: &Position, side: Side) -> [u8; 26] {
-    position.board_of(side).mover().counts()
+    let mut counts = position.board_of(side).mover().counts();
+    counts[0] = position.off(side);
+    counts
 }
 
 /// A side's pip count.
@@ -40,6 +43,22 @@ pub fn pips(position: &Position, side: Side) -> u32 {
 /// The dice that are to be played, the higher first.
 pub fn dice(position: &Position) -> Option<[u8; 2]> {
     position.dice().map(|dice| [dice.high(), dice.low()])
+}
+
+/// The cubeless chances of the side about to roll, by the bare nets or a bear-off table. Both sides
+/// are given as [`men`] gives them, and whatever a side lacks of 15 men is off.
+///
+/// ```
+/// use trilude::backgammon::{self, Engine};
+///
+/// let on = |point| std::array::from_fn(|place| u8::from(place == point));
+/// let chances = backgammon::evaluate(&Engine::default(), &on(6), &on(1))?;
+/// assert!((chances.win - 0.75).abs() < 1e-3);
+/// # Ok::<(), trilude::Error>(())
+/// ```
+pub fn evaluate(engine: &Engine, mover: &[u8; 26], opponent: &[u8; 26]) -> Result<Chances, Error> {
+    let refuse = |error| Error::position(&format!("{mover:?}"), error);
+    Ok(engine.static_chances(Board::new(mover, opponent).map_err(refuse)?))
 }
 
 /// What to roll out, and how.

@@ -43,6 +43,7 @@ pub fn write_action(action: Action) -> String {
         Action::Take => "take",
         Action::Drop => "drop",
         Action::Beaver => "beaver",
+        Action::Raccoon => "raccoon",
         Action::Resign(1) => "resign normal",
         Action::Resign(2) => "resign gammon",
         Action::Resign(_) => "resign backgammon",

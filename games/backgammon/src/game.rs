@@ -45,6 +45,7 @@ impl Game for Position {
                 vec![Action::Take, Action::Drop, Action::Beaver]
             }
             Phase::Doubled => vec![Action::Take, Action::Drop],
+            Phase::Beavered => vec![Action::Roll, Action::Raccoon],
             Phase::Play(dice) => {
                 self.board().plays(dice).into_iter().map(|(play, _)| Action::Play(play)).collect()
             }

@@ -16,7 +16,9 @@ pub mod records;
 pub mod stakes;
 pub mod svg;
 pub mod tutor;
+mod variant;
 
 pub use engine::Engine;
 pub use position::{Move, Position};
 pub use stakes::Rules;
+pub use variant::Variant;

@@ -9,6 +9,7 @@ use crate::notation::read_dice;
 use crate::position::{Action, Move, Phase, Position};
 use crate::stakes::{LONGEST_MATCH, Rules};
 use crate::svg;
+use crate::variant::Variant;
 
 const RULES: &[RuleSpec<Rules>] = &[
     RuleSpec {
@@ -92,6 +93,26 @@ const RULES: &[RuleSpec<Rules>] = &[
         set: |rules, text| switch(text).map(|on| rules.beavers = on),
         get: |rules| rules.beavers.to_string(),
     },
+    RuleSpec {
+        flag: "raccoons",
+        value_name: None,
+        help: "Allow beavers, and the doubler to answer one by redoubling once more",
+        event_key: Some("raccoons"),
+        is_for_positions: true,
+        option: Some(OptionSpec::switch("Raccoons", false)),
+        set: |rules, text| switch(text).map(|on| rules.raccoons = on),
+        get: |rules| rules.raccoons.to_string(),
+    },
+    RuleSpec {
+        flag: "variant",
+        value_name: Some("NAME"),
+        help: "backgammon, nackgammon, or hypergammon with three men a side",
+        event_key: Some("variant"),
+        is_for_positions: true,
+        option: Some(OptionSpec::choice("Variant", "backgammon", Variant::NAMES)),
+        set: |rules, text| text.parse().map(|variant| rules.variant = variant),
+        get: |rules| rules.variant.to_string(),
+    },
 ];
 
 fn parse_score(text: &str) -> Result<[u32; 2], &'static str> {
@@ -165,7 +186,9 @@ impl Plugin for Position {
             post_crawford: stakes.at_match_point() > 0 && !stakes.crawford,
             jacoby: stakes.jacoby,
             beavers: stakes.beavers,
+            raccoons: stakes.raccoons,
             cubeless: stakes.is_cubeless(),
+            variant: stakes.variant,
         }
     }
 
@@ -178,9 +201,11 @@ impl Plugin for Position {
             (rules.cubeless, "cubeless"),
             (rules.jacoby, "Jacoby rule"),
             (rules.beavers, "beavers"),
+            (rules.raccoons, "raccoons"),
         ];
         let extras = extras.into_iter().filter(|&(is_on, _)| is_on).map(|(_, name)| name.into());
-        [length].into_iter().chain(extras).collect()
+        let variant = (rules.variant != Variant::Backgammon).then(|| rules.variant.to_string());
+        variant.into_iter().chain([length]).chain(extras).collect()
     }
 
     /// In the opening throw each player has one die, X's first, and the higher one starts.

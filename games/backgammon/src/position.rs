@@ -1,6 +1,6 @@
 //! The course of a game: whose turn it is, what may be done, and how it ends.
 
-use super::board::{BAR, Board, Dice, HOME, Play};
+use super::board::{BAR, Board, Dice, HOME, MEN, Play};
 use super::stakes::Stakes;
 use trilude_core::{Outcome, Side};
 
@@ -13,12 +13,14 @@ pub struct Move(#[doc(hidden)] pub Action);
 pub enum Action {
     /// Legal where dice are due, and in place of `Roll`.
     Throw(Dice),
-    /// Declines to double.
+    /// Declines to double, or to raccoon.
     Roll,
     Double,
     Take,
     Drop,
     Beaver,
+    /// Redoubles a beaver. The cube stays with the player who beavered.
+    Raccoon,
     /// One of the plays that [`Board::plays`] gives.
     Play(Play),
     /// Gives up 1, 2 for a gammon or 3 for a backgammon, times the cube.
@@ -34,6 +36,8 @@ pub enum Phase {
     Turn,
     /// The roller has doubled, and the other side must answer.
     Doubled,
+    /// The double has been beavered, and the roller may raccoon before the throw.
+    Beavered,
     /// The cube action is past, and the throw is due.
     Throw,
     /// These dice are to be played.
@@ -74,12 +78,21 @@ impl Position {
     #[doc(hidden)]
     pub fn new(board: Board, roller: Side, phase: Phase, stakes: Stakes) -> Result<Self, String> {
         let stakes = stakes.checked()?;
-        let unplayed = board == Board::START && stakes.cube_owner.is_none();
+        let (variant, most) = (stakes.variant, stakes.variant.men());
+        let men = MEN - board.mover().off().min(board.opponent().off());
+        if men > most {
+            return Err(format!("a side has {men} men, and in {variant} may have at most {most}"));
+        }
+        let unplayed = board == variant.start() && stakes.cube_owner.is_none();
         let phase = match phase {
             Phase::Turn if unplayed => Phase::Opening,
             Phase::Doubled if !stakes.may_double(roller) => {
                 return Err("a double is offered by a player who may not double".into());
             }
+            Phase::Beavered if stakes.cube_owner != Some(!roller) => {
+                return Err("a beaver leaves the cube with the player who was doubled".into());
+            }
+            Phase::Beavered if !stakes.may_raccoon() => Phase::Throw,
             Phase::Over if board.result().is_none() => {
                 return Err("the game is said to be over, but both sides have men left".into());
             }
@@ -93,7 +106,8 @@ impl Position {
     /// The start of a game in which `starter` has the first throw.
     #[doc(hidden)]
     pub fn opening(stakes: Stakes, starter: Side) -> Self {
-        Self { board: Board::START, roller: starter, phase: Phase::Opening, stakes, outcome: None }
+        let board = stakes.variant.start();
+        Self { board, roller: starter, phase: Phase::Opening, stakes, outcome: None }
     }
 
     /// The men, seen by [`Position::roller`].
@@ -106,6 +120,12 @@ impl Position {
     #[doc(hidden)]
     pub fn board_of(&self, side: Side) -> Board {
         if side == self.roller { self.board } else { self.board.flip() }
+    }
+
+    /// How many men `side` has borne off. A [`Board`] adds those that its variant lacks of 15.
+    #[doc(hidden)]
+    pub fn off(&self, side: Side) -> u8 {
+        self.board_of(side).mover().off() - (MEN - self.stakes.variant.men())
     }
 
     /// Whose turn it is. It differs from [`trilude_core::Game::turn`] while that player's
@@ -141,7 +161,7 @@ impl Position {
     #[doc(hidden)]
     pub fn worst_loss(&self, side: Side) -> u8 {
         let board = self.board_of(side);
-        if board.mover().off() > 0 {
+        if self.off(side) > 0 {
             1
         } else if board.has_contact() || board.mover().rearmost() >= BAR - HOME {
             3
@@ -180,7 +200,9 @@ impl Position {
             (Phase::Doubled, Action::Beaver) if !self.stakes.may_beaver() => {
                 "beavers are not allowed here"
             }
+            (_, Action::Raccoon) if !self.stakes.raccoons => "raccoons are not allowed here",
             (Phase::Opening | Phase::Turn | Phase::Throw, Action::Throw(_))
+            | (Phase::Beavered, Action::Throw(_) | Action::Roll | Action::Raccoon)
             | (Phase::Turn, Action::Roll | Action::Double)
             | (Phase::Doubled, Action::Take | Action::Drop | Action::Beaver) => return None,
             (Phase::Play(dice), Action::Play(play)) if self.after(dice, play).is_some() => {
@@ -199,6 +221,7 @@ impl Position {
             }
             Phase::Opening | Phase::Turn | Phase::Throw => "expected a throw such as 31".into(),
             Phase::Doubled => "a double is offered: expected take or drop".into(),
+            Phase::Beavered => "the double is beavered: expected roll or raccoon".into(),
             Phase::Play(dice) => format!("expected a legal play of {dice}"),
             Phase::Over => "the game is over".into(),
         }
@@ -227,7 +250,13 @@ impl Position {
             Action::Roll => self.phase = Phase::Throw,
             Action::Double => self.phase = Phase::Doubled,
             Action::Take => self.accept_double(2),
-            Action::Beaver => self.accept_double(4),
+            Action::Beaver => {
+                self.accept_double(4);
+                if self.stakes.may_raccoon() {
+                    self.phase = Phase::Beavered;
+                }
+            }
+            Action::Raccoon => self.accept_double(2),
             Action::Drop => self.end(self.roller, 1, "double dropped"),
             Action::Resign(kind) => self.end(!self.decider(), kind.into(), "resignation"),
             Action::Play(play) => {
@@ -251,7 +280,7 @@ impl Position {
     }
 
     fn end_if_borne_off(&mut self) {
-        if let Some(result) = self.board.result() {
+        if let Some(result) = self.board.result_with(self.stakes.variant.men()) {
             let winner = if result > 0 { self.roller } else { !self.roller };
             let kind = result.unsigned_abs();
             self.end(winner, kind, ["borne off", "gammon", "backgammon"][kind as usize - 1]);

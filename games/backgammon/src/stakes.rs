@@ -1,5 +1,6 @@
 //! What a game is played for: the match, the score and the cube.
 
+use crate::variant::Variant;
 use trilude_core::{Error, Side};
 
 /// The longest match, in points.
@@ -29,8 +30,12 @@ pub struct Rules {
     pub jacoby: bool,
     /// In money play, the taker may redouble at once and keep the cube.
     pub beavers: bool,
+    /// The doubler may answer a beaver by redoubling once more. It implies beavers.
+    pub raccoons: bool,
     /// Nobody may double. Gammons still count.
     pub cubeless: bool,
+    /// The text of a position never states it.
+    pub variant: Variant,
 }
 
 impl Default for Rules {
@@ -43,7 +48,9 @@ impl Default for Rules {
             post_crawford: false,
             jacoby: false,
             beavers: false,
+            raccoons: false,
             cubeless: false,
+            variant: Variant::Backgammon,
         }
     }
 }
@@ -65,7 +72,9 @@ impl Rules {
             score: self.score,
             crawford: false,
             jacoby: self.jacoby,
-            beavers: self.beavers,
+            beavers: self.beavers || self.raccoons,
+            raccoons: self.raccoons,
+            variant: self.variant,
             cube: self.cube,
             cube_owner: self.cube_owner,
             cube_limit: if self.cubeless { 1 } else { USUAL_CUBE_LIMIT },
@@ -95,6 +104,8 @@ pub struct Stakes {
     pub crawford: bool,
     pub jacoby: bool,
     pub beavers: bool,
+    pub raccoons: bool,
+    pub variant: Variant,
     /// The cube's value; while a double is offered, its value before that double.
     pub cube: u32,
     pub cube_owner: Option<Side>,
@@ -125,6 +136,7 @@ impl Stakes {
         let money_with_cube = self.is_money() && !self.is_cubeless();
         self.jacoby &= money_with_cube;
         self.beavers &= money_with_cube;
+        self.raccoons &= self.beavers;
         self.crawford &= self.at_match_point() > 0;
         self
     }
@@ -160,6 +172,11 @@ impl Stakes {
     /// Whether a double, once offered, may be beavered.
     pub fn may_beaver(&self) -> bool {
         self.beavers && self.cube * 4 <= self.cube_limit
+    }
+
+    /// Whether the beaver that has brought the cube to its value may be raccooned.
+    pub fn may_raccoon(&self) -> bool {
+        self.raccoons && self.cube < self.cube_limit
     }
 
     /// What a win is worth: `kind` is 1, 2 for a gammon or 3 for a backgammon.

@@ -47,10 +47,12 @@ pub fn mark(drawing: &mut Drawing, position: &Position, mv: Move, colour: &str) 
     let side = position.turn();
     if let Action::Play(play) = mv.0 {
         let mut board: Board = position.board();
+        let absent = board.mover().off() - position.off(side);
         for step in play.steps() {
             let from = spot(side, step.from, board.mover().at(step.from));
             board = board.step(step).unwrap_or(board);
-            let to = spot(side, step.to(), board.mover().at(step.to()));
+            let absent = if step.to() == OFF { absent } else { 0 };
+            let to = spot(side, step.to(), board.mover().at(step.to()) - absent);
             drawing.figures.push(arrow(&[from, to], colour));
         }
     } else {
@@ -92,7 +94,7 @@ fn spot(side: Side, place: u8, nth: u8) -> Spot {
 fn men(position: &Position, side: Side) -> Vec<String> {
     let men = position.board_of(side).mover();
     let mut figures = Vec::new();
-    for nth in 1..=men.off() {
+    for nth in 1..=position.off(side) {
         let (x, y) = spot(side, OFF, nth);
         figures.push(panel((x - 18.0, y - 5.0), (36.0, 10.0), 3.0, BODIES[side.index()]));
     }
@@ -126,6 +128,7 @@ fn caption(position: &Position, side: Side) -> String {
         Some(outcome) if outcome.winner == Some(side) => format!("wins {}", outcome.points),
         None if position.turn() == side => match position.phase() {
             Phase::Doubled => "to take or drop".into(),
+            Phase::Beavered => "to roll or raccoon".into(),
             Phase::Play(dice) => format!("to play {dice}"),
             _ => "on roll".into(),
         },

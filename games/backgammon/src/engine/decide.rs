@@ -83,7 +83,7 @@ impl Decision<'_> {
     pub fn rank(&self, request: &Request<Move>, report: &mut impl FnMut(Ranking)) {
         match self.position.phase() {
             Phase::Play(dice) => self.rank_plays(dice, request, report),
-            Phase::Doubled => self.rank_cube_actions(request, report),
+            Phase::Doubled | Phase::Beavered => self.rank_cube_actions(request, report),
             _ if self.position.has_cube_decision() => self.rank_cube_actions(request, report),
             _ => {}
         }
@@ -183,6 +183,9 @@ fn cube_actions(position: &Position, cube: &CubeEquities) -> Vec<(Action, f32)> 
             let beaver = cube.double_beaver.map(|equity| (Action::Beaver, -equity));
             let answers = [(Action::Drop, -cube.double_pass), (Action::Take, -cube.double_take)];
             answers.into_iter().chain(beaver).collect()
+        }
+        Phase::Beavered => {
+            vec![(Action::Roll, cube.no_double), (Action::Raccoon, 2.0 * cube.no_double)]
         }
         _ => vec![(Action::Double, cube.doubled()), (Action::Roll, cube.no_double)],
     };

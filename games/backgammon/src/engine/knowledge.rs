@@ -2,9 +2,10 @@
 
 use super::cache::Cache;
 use super::cube::MatchEquities;
-use super::eval::Nets;
+use super::eval::{Chances, Nets};
 use super::params::Params;
-use crate::race::Tables;
+use crate::board::Board;
+use crate::race::{Probe, Tables};
 use trilude_core::OptionSpec;
 
 /// The nets, tables and tuned numbers of one engine, which its threads share.
@@ -34,8 +35,20 @@ impl Default for Knowledge {
 }
 
 impl Knowledge {
+    /// The chances of the mover, who is about to roll, by a bear-off table or else the nets.
+    #[inline]
+    pub fn static_chances(&self, board: Board) -> Chances {
+        self.tables.probe(board).map_or_else(|| self.nets().evaluate(board), chances_of)
+    }
+
     #[inline]
     pub fn nets(&self) -> &Nets {
         self.nets.as_deref().unwrap_or_else(|| Nets::embedded())
     }
+}
+
+#[inline]
+pub fn chances_of(probe: Probe) -> Chances {
+    let Probe { win, win_gammon, lose_gammon, .. } = probe;
+    Chances { win, win_gammon, lose_gammon, ..Chances::default() }
 }

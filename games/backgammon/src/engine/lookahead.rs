@@ -7,11 +7,13 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::cube::{Equities, Ladder, MatchEquities};
 use super::eval::{Candidate, Chances, Turn};
-use super::knowledge::Knowledge;
+use super::knowledge::{Knowledge, chances_of};
 use super::value::Value;
 use crate::board::{Board, Dice, Play};
+use crate::hypergammon::Values;
 use crate::race::{Cubeful, Probe, Source};
 use crate::stakes::Stakes;
+use crate::variant::Variant;
 use trilude_core::Side;
 use trilude_core::job::derive_seed;
 use trilude_core::search::Budget;
@@ -35,6 +37,7 @@ pub struct Lookahead<'a> {
     salts: [u64; 2],
     /// Whether the two-sided tables' money equities hold.
     is_plain_money: bool,
+    stakes: Stakes,
 }
 
 impl<'a> Lookahead<'a> {
@@ -48,7 +51,7 @@ impl<'a> Lookahead<'a> {
             hasher.finish()
         });
         let is_plain_money = stakes.is_money() && ladders[0].is_unlimited();
-        Self { knowledge, budget, ladders, salts, is_plain_money }
+        Self { knowledge, budget, ladders, salts, is_plain_money, stakes }
     }
 
     /// The same search, seen by the other side.
@@ -68,11 +71,38 @@ impl<'a> Lookahead<'a> {
 
     /// The table that knows `board`, if one does.
     pub fn source(&self, board: Board) -> Option<&'static str> {
-        self.knowledge.tables.probe(board).map(|probe| probe.source.name())
+        let race = || self.knowledge.tables.probe(board).map(|probe| probe.source.name());
+        let is_solved = board.result().is_none() && self.hypergammon(board, 0).is_some();
+        is_solved.then_some("hypergammon table").or_else(race)
+    }
+
+    /// In hypergammon, the value of a side on roll that does not double: by the rules if the game
+    /// is over, and else by the table. `side` is 0 for the mover and 1 for the opponent.
+    #[inline]
+    fn hypergammon(&self, board: Board, side: usize) -> Option<Value> {
+        if self.stakes.variant != Variant::Hypergammon {
+            return None;
+        }
+        let estimate = |chances| {
+            let efficiency = self.knowledge.params.cube_efficiency(board);
+            Value { chances, equities: self.ladders[side].estimate(chances, efficiency) }
+        };
+        if let Some(points) = board.result_with(self.stakes.variant.men()) {
+            return Some(estimate(Chances::certain(points)));
+        }
+        let Values { chances, owned, opposed, centred, jacoby } =
+            self.knowledge.tables.hypergammon(board)?;
+        let centred = if self.stakes.jacoby { jacoby } else { centred };
+        let equities = equities_of(Cubeful { owned, centred, opposed });
+        let exact = self.is_plain_money.then_some(Value { chances: chances.into(), equities });
+        Some(exact.unwrap_or_else(|| estimate(chances.into())))
     }
 
     /// Whether looking further ahead could not change the value of `board`.
     pub fn is_exact(&self, board: Board) -> bool {
+        if board.result().is_none() && self.hypergammon(board, 0).is_some() {
+            return self.is_plain_money || self.stakes.is_money() && !self.ladder().is_live();
+        }
         let knows_all = |probe: Probe| {
             probe.source == Source::TwoSided && (self.is_plain_money || !self.ladder().is_live())
         };
@@ -81,8 +111,10 @@ impl<'a> Lookahead<'a> {
 
     /// The static value of a mover who is on roll and does not double.
     pub fn static_value(&self, board: Board) -> Value {
-        let probe = self.knowledge.tables.probe(board);
-        let chances = probe.map_or_else(|| self.knowledge.nets().evaluate(board), chances_of);
+        if let Some(value) = self.hypergammon(board, 0) {
+            return value;
+        }
+        let chances = self.knowledge.static_chances(board);
         let exact = self.knowledge.tables.no_double(board).filter(|_| self.is_plain_money);
         let estimate =
             || self.ladder().estimate(chances, self.knowledge.params.cube_efficiency(board));
@@ -93,6 +125,10 @@ impl<'a> Lookahead<'a> {
     #[inline]
     pub fn static_choice(&self, Candidate { play, after, chances }: Candidate) -> Choice {
         let (board, ladder) = (after.flip(), &self.ladders[1]);
+        if let Some(Value { chances, equities }) = self.hypergammon(board, 1) {
+            let equities = ladder.after_cube_action(equities);
+            return Choice { play, after, value: Value { chances, equities }.flip() };
+        }
         let probe = self.knowledge.tables.probe(board);
         let chances = probe.map_or(chances.flip(), chances_of);
         let equities = match probe.and_then(|probe| probe.cubeful) {
@@ -118,7 +154,11 @@ impl<'a> Lookahead<'a> {
             better.value.equities = old.value.equities.combine(choice.value.equities, f32::max);
             best = Some(better);
         };
-        turn.for_each_contender(dice, |chances| ladder.cubeless(chances), consider);
+        if self.stakes.variant == Variant::Hypergammon {
+            turn.for_each_play(dice, consider);
+        } else {
+            turn.for_each_contender(dice, |chances| ladder.cubeless(chances), consider);
+        }
         best.expect("every throw has a play, if only a pass")
     }
 
@@ -152,11 +192,6 @@ impl<'a> Lookahead<'a> {
         self.knowledge.cache.put(key, mean);
         (!self.budget.spend(turn.take_evaluations().into())).then_some(mean)
     }
-}
-
-fn chances_of(probe: Probe) -> Chances {
-    let Probe { win, win_gammon, lose_gammon, .. } = probe;
-    Chances { win, win_gammon, lose_gammon, ..Chances::default() }
 }
 
 /// For money, turning the cube doubles every equity.

@@ -88,8 +88,25 @@ impl Engine {
     /// The chances and the cube decision of the side on roll, as the position stood before any
     /// dice or double that it shows. With no limits it looks as far as the `Level` does.
     pub fn assess(&self, position: &Position, limits: &Limits) -> Assessment {
+        self.assess_until(position, limits, &Signals::default())
+    }
+
+    /// [`Engine::assess`], which a stop cuts short.
+    pub fn assess_until(
+        &self,
+        position: &Position,
+        limits: &Limits,
+        signals: &Signals,
+    ) -> Assessment {
         let context = EvalContext { stops_early: false, ..self.context(limits, 1) };
-        self.think(position, limits, context, self.roller(), |decision| decision.assess())
+        let budget = Budget::new(limits, signals, 1);
+        let search = self.lookahead(position, &budget);
+        Decision { search, position, context, roller: self.roller() }.assess()
+    }
+
+    #[doc(hidden)]
+    pub fn static_chances(&self, board: Board) -> Chances {
+        self.knowledge.static_chances(board)
     }
 
     /// What its `Level` rolls out, if anything.
@@ -102,31 +119,31 @@ impl Engine {
     #[doc(hidden)]
     pub fn roll_plays(&self, position: &Position, plays: &[Move], roller: Roller) -> Vec<Rated> {
         let context = EvalContext { threads: self.threads, ..EvalContext::plain(1) };
-        self.think(position, &Limits::default(), context, Some(roller), |it| it.roll_plays(plays))
+        self.think(position, context, Some(roller), |it| it.roll_plays(plays))
     }
 
     /// [`Engine::assess`] by rollouts, whatever the level.
     #[doc(hidden)]
     pub fn roll_cube(&self, position: &Position, roller: Roller) -> Assessment {
         let context = EvalContext { threads: self.threads, ..EvalContext::plain(2) };
-        self.think(position, &Limits::default(), context, Some(roller), |it| it.assess())
+        self.think(position, context, Some(roller), |it| it.assess())
     }
 
     /// By the nets and tables alone, whatever the level.
     pub(super) fn static_cube_equities(&self, position: &Position) -> CubeEquities {
-        self.think(position, &Limits::default(), EvalContext::plain(1), None, |it| it.assess().cube)
+        self.think(position, EvalContext::plain(1), None, |it| it.assess().cube)
     }
 
+    /// Asks about a decision with no limit of time.
     fn think<T>(
         &self,
         position: &Position,
-        limits: &Limits,
         context: EvalContext,
         roller: Option<Roller>,
         ask: impl FnOnce(&Decision) -> T,
     ) -> T {
         let signals = Signals::default();
-        let budget = Budget::new(limits, &signals, 1);
+        let budget = Budget::new(&Limits::default(), &signals, 1);
         ask(&Decision { search: self.lookahead(position, &budget), position, context, roller })
     }
 

@@ -59,7 +59,7 @@ fn row(board: Board, points: [u8; 12], bar: (Side, u8), height: u8) -> String {
 fn player(position: &Position, side: Side) -> String {
     let men = position.board_of(side).mover();
     let score = position.stakes().score[side.index()];
-    format!("{}: {} pips, {} off, score {score}", name(side), men.pips(), men.off())
+    format!("{}: {} pips, {} off, score {score}", name(side), men.pips(), position.off(side))
 }
 
 fn terms(position: &Position) -> String {
@@ -74,7 +74,8 @@ fn terms(position: &Position) -> String {
     };
     let jacoby = if stakes.jacoby { ", Jacoby" } else { "" };
     let beavers = if stakes.beavers { ", beavers" } else { "" };
-    format!("{play}{jacoby}{beavers}, {cube}")
+    let raccoons = if stakes.raccoons { " and raccoons" } else { "" };
+    format!("{play}{jacoby}{beavers}{raccoons}, {cube}")
 }
 
 fn status(position: &Position) -> String {
@@ -85,6 +86,7 @@ fn status(position: &Position) -> String {
     let (roller, other) = (name(position.roller()), name(!position.roller()));
     match position.phase() {
         Phase::Play(dice) => format!("{roller} to play {dice}"),
+        Phase::Beavered => format!("{other} beavers; {roller} to roll or raccoon"),
         Phase::Doubled => format!("{roller} doubles; {other} to take or drop"),
         _ if position.has_cube_decision() => format!("{roller} to roll or double"),
         _ => format!("{roller} to roll"),

@@ -17,12 +17,13 @@ use super::stakes::Rules;
 use trilude_core::{Error, Game};
 
 /// The actions that are words. The first word for each is the one written.
-const WORDS: [(&str, Action); 13] = [
+const WORDS: [(&str, Action); 14] = [
     ("roll", Action::Roll),
     ("double", Action::Double),
     ("take", Action::Take),
     ("drop", Action::Drop),
     ("beaver", Action::Beaver),
+    ("raccoon", Action::Raccoon),
     ("resign", Action::Resign(1)),
     ("resign-gammon", Action::Resign(2)),
     ("resign-backgammon", Action::Resign(3)),
