@@ -16,8 +16,11 @@ use super::table::{self, CERTAIN, Record, Table, UNIT};
 use crate::board::{BAR, Board, Dice, OFF, Step};
 use crate::parallel;
 
-/// A sweep that moves no equity by more than this many [`UNIT`]s is the last.
+/// The last sweep moves no equity by more than this many [`UNIT`]s.
 const SETTLED: i32 = 1;
+/// It also moves the mean chance of a gammon by no more than this, of [`CERTAIN`]. Gammons won and
+/// lost cancel in the equities, which therefore settle sooner.
+const SETTLED_GAMMONS: f64 = 0.25;
 /// Far more than are needed. It keeps rounding from ever making the sweeps go round in a circle.
 const MOST_SWEEPS: u8 = 100;
 /// The build's state is saved after every so many sweeps.
@@ -46,11 +49,13 @@ pub fn build(
     let resumed = Table::open(&state, men).and_then(|saved| solver.load(&saved));
     let mut number = resumed.unwrap_or_else(|_| solver.reset());
     loop {
+        let gammons = solver.mean_gammons();
         let change = solver.sweep(threads);
+        let drift = (solver.mean_gammons() - gammons).abs();
         number = number.saturating_add(1);
         let goes_on = report(Sweep { number, change: change as f32 / UNIT as f32 });
         let save = |path| Table::write(path, men, number, solver.records.chunks(solver.count()));
-        if change <= SETTLED || number >= MOST_SWEEPS {
+        if change <= SETTLED && drift <= SETTLED_GAMMONS || number >= MOST_SWEEPS {
             save(&path)?;
             fs::remove_file(&state).ok();
             return Ok(());
@@ -170,6 +175,11 @@ impl Solver {
         self.sides.all.len()
     }
 
+    fn mean_gammons(&self) -> f64 {
+        let total: u64 = self.records.iter().map(|record| u64::from(record.chances[1])).sum();
+        total as f64 / self.records.len() as f64
+    }
+
     /// Returns by how much an equity has changed, in [`UNIT`]s.
     fn set(&mut self, index: usize, record: Record) -> i32 {
         let old = std::mem::replace(&mut self.records[index], record);
@@ -182,7 +192,8 @@ impl Solver {
 
     /// Makes every game even, but those that are over. Returns the sweeps made: none.
     fn reset(&mut self) -> u8 {
-        let even = Record { chances: [u16::MAX / 2, 0, 0, 0, 0], ..Record::default() };
+        let chances = [0.5, 0.22, 0.015, 0.22, 0.015].map(|share| (share * CERTAIN as f32) as u16);
+        let even = Record { chances, ..Record::default() };
         for index in 0..self.records.len() {
             let (roller, other) = (index / self.count(), index % self.count());
             let ended = || sides::board(self.sides.all[roller], [OFF; 3])?.result_with(self.men);
