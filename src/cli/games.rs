@@ -27,7 +27,7 @@ impl<G: Plugin> Default for Extras<G> {
     }
 }
 
-impl<G: Plugin> Common<G> {
+impl<G: play::Playable> Common<G> {
     pub fn run(self, globals: &Globals, extras: Extras<G>) -> Result<()> {
         match self {
             Self::Best(args) => best::run(args, globals, extras.best),

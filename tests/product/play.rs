@@ -78,3 +78,93 @@ fn a_saved_game_is_never_overwritten() {
         r#"{"version": 2}"#
     );
 }
+
+/// The screen of a new game in which `typed` is typed, and the folder that it is saved in.
+fn session(args: &[&str], typed: &str) -> (String, tempfile::TempDir) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("game.json");
+    let args = [&args[..1], &["play", "--save", path.to_str().unwrap()], &args[1..]].concat();
+    (text(&args, typed), folder)
+}
+
+fn record(folder: &tempfile::TempDir, extension: &str) -> String {
+    std::fs::read_to_string(folder.path().join(format!("game-1.{extension}"))).unwrap()
+}
+
+#[test]
+fn a_game_is_resigned_or_drawn_and_exported_with_that_result() {
+    let (screen, folder) = session(&["checkers", "--nodes=500"], "11-15\nresign\n9-13\nexport\n");
+    assert!(screen.contains("White has won: resignation.\nType review"), "{screen}");
+    assert!(screen.contains("error: the game is over"), "{screen}");
+    assert!(record(&folder, "pdn").contains("[Result \"0-1\"]"), "{}", record(&folder, "pdn"));
+
+    let typed = "h8\nresign\nundo\ndraw\nexport\n";
+    let (screen, folder) = session(&["gomoku", "--nodes=200", "--operator"], typed);
+    assert!(screen.contains("Took back the resignation.") && screen.contains("drawn: agreement"));
+    assert!(record(&folder, "sgf").contains("RE[0]"), "{}", record(&folder, "sgf"));
+
+    let (screen, _) = session(&["checkers", "B:WK32,K31,K30:B1", "--nodes=500"], "draw\n");
+    assert!(screen.contains("The engine declines the draw."), "{screen}");
+}
+
+#[test]
+fn the_board_is_flipped() {
+    for (args, line) in [
+        (&["checkers"][..], "   w   w   w   w       32  31  30  29\n"),
+        (&["gomoku", "a1b1", "--size=9"], " 1 . . . . . . .(O)X\n"),
+        (&["gomoku", "a1b1", "--size=9"], "   i h g f e d c b a\n"),
+        (&["backgammon", "31P-62S", "--operator"], "O: 159 pips, 0 off, score 0\n 13 14"),
+    ] {
+        let (screen, _) = session(args, "flip\n");
+        assert!(screen.contains(line), "{screen}");
+    }
+}
+
+#[test]
+fn replies_vary_with_the_seed_and_repeat_with_it() {
+    for (game, first) in [("checkers", "10-15\n"), ("gomoku", "h8\n")] {
+        let reply = |seed: u32| {
+            let (screen, _) = session(&[game, "--nodes=500", "--seed", &seed.to_string()], first);
+            screen.lines().find(|line| line.starts_with("White plays")).unwrap().to_owned()
+        };
+        let one = reply(1);
+        assert_eq!(reply(1), one);
+        assert!((2..10).any(|seed| reply(seed) != one), "{game}");
+    }
+}
+
+#[test]
+fn the_tutor_warns_once_and_enter_rolls() {
+    let args = ["backgammon", "31", "--depth=1", "--seed=1", "--tutor", "--cube=2:x"];
+    let (screen, _) = session(&args, "8/4\n8/4\n\nreview\n");
+    assert_eq!(screen.matches("Tutor: 8/4 loses 0.3").count(), 1, "{screen}");
+    assert!(screen.contains("X to move (Enter rolls):\nThe dice show"), "{screen}");
+    assert!(!screen.lines().any(|line| line.starts_with("O plays") && line.contains('.')));
+    assert!(screen.contains("Better is 8/5 6/5"), "{screen}");
+}
+
+#[test]
+fn a_match_ends_with_its_result_and_its_record() {
+    let args = ["backgammon", "--match=2", "--operator", "--depth=1"];
+    let (screen, folder) = session(&args, "31\nresign\n42\nresign\n");
+    assert_eq!(screen.matches("wins the match").count(), 1, "{screen}");
+    assert!(screen.contains("O wins the match to 2, by 2 to 0."), "{screen}");
+    let record = record(&folder, "mat");
+    assert!(record.contains("2 point match") && record.contains("Game 2"), "{record}");
+}
+
+#[test]
+fn a_swap_of_an_opening_rule_changes_the_engines_side() {
+    let args = ["gomoku", "--opening-rule=swap", "--side=second", "--nodes=200", "--seed=1"];
+    let (screen, _) = session(&args, "swap\n");
+    assert!(screen.contains("The engine now plays White.\nWhite plays"), "{screen}");
+}
+
+#[test]
+fn flags_that_cannot_apply_to_a_resumed_game_are_named() {
+    let (_, folder) = session(&["backgammon", "--match=3", "--operator"], "31\n");
+    let path = folder.path().join("game.json");
+    let args = ["backgammon", "play", "--operator", "--match=5", "--save", path.to_str().unwrap()];
+    let warnings = String::from_utf8(run(&args, "").stderr).unwrap();
+    assert!(warnings.contains("--match cannot apply") && !warnings.contains("--operator"));
+}

@@ -1,10 +1,10 @@
 //! The moves of a game or match so far, which can be taken back.
 
 use anyhow::{Context, Result, ensure};
-use trilude_core::{Plugin, rules};
+use trilude_core::Plugin;
 
-use super::saved::{Entry, Saved};
 use crate::Side;
+use crate::review::saved::{Ending, Entry, Saved};
 
 pub struct History<G: Plugin> {
     saved: Saved,
@@ -14,16 +14,13 @@ pub struct History<G: Plugin> {
 
 impl<G: Plugin> History<G> {
     pub fn replay(mut saved: Saved) -> Result<Self> {
-        ensure!(saved.game == G::NAME, "it holds a game of {}", saved.game);
-        let flags = saved.flags.iter().map(|flag| flag.trim_start_matches('-'));
-        let settings: Vec<_> =
-            flags.map(|flag| flag.split_once('=').unwrap_or((flag, "true"))).collect();
-        let start = G::parse(&saved.start, &rules::read::<G>(&settings)?)?;
+        let (start, ending) = (saved.start::<G>()?, saved.ending.take());
         let moves = std::mem::take(&mut saved.moves);
         let mut history = Self { positions: vec![start], saved };
         for (number, entry) in (1..).zip(moves) {
             history.push(entry).with_context(|| format!("move {number}"))?;
         }
+        history.saved.ending = ending;
         Ok(history)
     }
 
@@ -37,11 +34,28 @@ impl<G: Plugin> History<G> {
 
     /// Whether a person has moved, and the game is not over.
     pub fn is_under_way(&self) -> bool {
-        self.saved.moves.iter().any(|entry| entry.typed) && self.position().outcome().is_none()
+        self.saved.moves.iter().any(|entry| entry.typed) && !self.is_over()
     }
 
+    pub fn is_over(&self) -> bool {
+        self.saved.ending.is_some() || self.position().outcome().is_some()
+    }
+
+    pub fn end(&mut self, ending: Ending) {
+        self.saved.ending = Some(ending);
+    }
+
+    /// The side that it holds now, which an opening rule may have changed.
     pub fn engine_side(&self) -> Side {
-        if self.saved.engine_is_first { Side::First } else { Side::Second }
+        let swaps = |(entry, before): (&Entry, &G)| {
+            before.prompt().is_some() && before.parse_move(&entry.text).is_ok_and(G::swaps_sides)
+        };
+        let swaps = self.saved.moves.iter().zip(&self.positions).map(swaps);
+        if swaps.fold(self.saved.engine_is_first, |is_first, swaps| is_first ^ swaps) {
+            Side::First
+        } else {
+            Side::Second
+        }
     }
 
     pub fn swap_sides(&mut self) {
@@ -55,6 +69,7 @@ impl<G: Plugin> History<G> {
 
     /// Plays a move. Returns the position after it, if it ended one game of a longer match.
     pub fn push(&mut self, entry: Entry) -> Result<Option<G>> {
+        ensure!(self.saved.ending.is_none(), "the game is over");
         let after = self.position().after_typed(&entry.text)?;
         let next_game = after.next_in_match();
         let finished = next_game.is_some().then(|| after.clone());
@@ -65,6 +80,9 @@ impl<G: Plugin> History<G> {
 
     /// Takes back the last typed entry and all that followed. Returns its text.
     pub fn undo(&mut self) -> Option<String> {
+        if let Some(ending) = self.saved.ending.take() {
+            return Some(format!("the {}", ending.outcome().reason));
+        }
         let index = self.saved.moves.iter().rposition(|entry| entry.typed)?;
         self.positions.truncate(index + 1);
         self.saved.moves.drain(index..).next().map(|entry| entry.text)
@@ -74,6 +92,7 @@ impl<G: Plugin> History<G> {
     pub fn replace_last(&mut self, text: &str) -> Result<()> {
         let count = self.saved.moves.len().checked_sub(1).context("no move has been made")?;
         self.positions[count].after_typed(text)?;
+        self.saved.ending = None;
         self.positions.pop();
         self.saved.moves.pop();
         self.push(Entry { text: text.into(), typed: true }).map(drop)

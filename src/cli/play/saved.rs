@@ -1,58 +1,56 @@
-//! The file that holds a game in progress.
+//! The files of a game: the one that holds it in progress, and its record.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use serde::{Deserialize, Serialize};
+use trilude_core::job::write_atomically;
 
-pub const VERSION: u32 = 1;
-/// A hundred times what the longest match needs.
-const MAX_BYTES: u64 = 32 << 20;
+use crate::review::saved::{MAX_BYTES, Saved};
+use crate::review::{Format, Recorded};
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Saved {
-    pub version: u32,
-    pub game: String,
-    /// The rule flags, which `start` may not carry.
-    pub flags: Vec<String>,
-    pub start: String,
-    pub engine_is_first: bool,
-    /// `None` where an operator types the dice.
-    pub dice_seed: Option<u64>,
-    pub moves: Vec<Entry>,
+pub fn read(path: &Path) -> Result<Saved> {
+    Saved::parse(&trilude_core::text::read(path, MAX_BYTES)?)
 }
 
-/// A move or a throw.
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
-    pub text: String,
-    /// Whether a person entered it, so that `undo` goes back to just before it.
-    pub typed: bool,
+pub fn write(saved: &Saved, path: &Path) -> Result<()> {
+    write_atomically(path, &serde_json::to_vec_pretty(saved)?)
+        .with_context(|| format!("cannot save the game in {}", path.display()))
 }
 
-impl Saved {
-    pub fn read(path: &Path) -> Result<Self> {
-        let json: serde_json::Value =
-            serde_json::from_str(&trilude_core::text::read(path, MAX_BYTES)?)?;
-        let version = &json["version"];
-        ensure!(*version == VERSION, "its version is {version}, and this program reads {VERSION}");
-        Ok(serde_json::from_value(json)?)
-    }
-
-    pub fn write(&self, path: &Path) -> Result<()> {
-        trilude_core::job::write_atomically(path, &serde_json::to_vec_pretty(self)?)
-            .with_context(|| format!("cannot save the game in {}", path.display()))
-    }
+fn first_free(name: impl Fn(u64) -> PathBuf) -> PathBuf {
+    (1..).map(name).find(|name| !name.exists()).expect("the numbers do not end")
 }
 
-/// Keeps the file that a new game is about to replace, under a name that is free.
+/// Keeps a copy of the file that is about to be replaced, under a name that is free.
 pub fn set_aside(path: &Path) -> Result<()> {
     if path.is_file() {
-        let mut names = (1..).map(|number| path.with_added_extension(number.to_string()));
-        let free = names.find(|name| !name.exists()).expect("the numbers do not end");
-        fs::rename(path, &free).with_context(|| format!("cannot move {}", path.display()))?;
-        notice!("The game before is kept in {}.", free.display());
+        let free = first_free(|number| path.with_added_extension(number.to_string()));
+        fs::copy(path, &free).with_context(|| format!("cannot copy {}", path.display()))?;
+        notice!("What was there before is kept in {}.", free.display());
     }
     Ok(())
+}
+
+/// A free name for a record, beside the saved game.
+pub fn record_path<G: Recorded>(saved: &Path) -> PathBuf {
+    let (stem, extension) = (saved.file_stem().unwrap_or_default(), G::FORMAT.extension());
+    first_free(|number| saved.with_file_name(format!("{}-{number}.{extension}", stem.display())))
+}
+
+/// Refuses a name that promises another format than the game's usual one.
+pub fn check_record_name<G: Recorded>(name: &str) -> Result<()> {
+    let usual = G::FORMAT.extension();
+    ensure!(
+        Format::of_name(name).is_none_or(|format| format.extension() == usual),
+        "the record is a .{usual} file; `trilude convert` turns that into other formats"
+    );
+    Ok(())
+}
+
+/// Writes the game, or each game of the match, in the game's usual format.
+pub fn export<G: Recorded>(saved: &Saved, path: &Path) -> Result<()> {
+    let text: String = G::saved_records(saved)?.iter().map(G::writer()).collect();
+    write_atomically(path, text.as_bytes())
+        .with_context(|| format!("cannot write {}", path.display()))
 }
