@@ -10,7 +10,7 @@ use trilude_core::rules;
 use trilude_gomoku::OpeningRule;
 use trilude_protocols::gomocup::{Live, Point, Reply, Soosorv};
 
-use crate::support::run::{json_lines, run};
+use crate::support::run::{json, json_lines, run};
 use crate::support::session::Session;
 
 fn rules(opening: &str) -> Rules {
@@ -166,6 +166,14 @@ fn the_engine_takes_the_side_that_is_clearly_better() {
         let position = Position::parse(position, &rules(rule)).unwrap();
         let analysis = Engine::default().analyse(&position, &Request::new(Limits::nodes(5000)));
         assert_eq!(analysis.best_move().unwrap().to_string(), best, "{rule}: {position}");
+    }
+}
+
+#[test]
+fn show_and_moves_name_the_opening_and_what_is_to_be_done() {
+    for command in ["show", "moves"] {
+        let answer = json(&["gomoku", command, "h8i9i7,swap,j8,g7", "--opening-rule", "RIF"]);
+        assert_eq!([&answer["opening"], &answer["prompt"]], ["I7 Hogetsu", "offer fifth 2 of 2"]);
     }
 }
 
