@@ -266,7 +266,7 @@ fn balancing_places_one_stone_or_two() {
 #[test]
 fn yixin_board_is_never_left_waiting() {
     let script = format!(
-        "yxshowinfo|start 15|{QUICK}|yxquerydatabaseallt|7,7|done|yxhashdump|hash.bin|yxdraw|board|{FOUR}|yxnbest 2"
+        "yxshowinfo|start 15|{QUICK}|yxblockpath|7,7|done|yxhashdump|hash.bin|yxdraw|board|{FOUR}|yxnbest 2"
     );
     let is_refusal = |reply: &Reply| matches!(reply, Reply::Message(text) if text.contains("does not support YX"));
     assert_eq!(replies(&script).into_iter().filter(is_refusal).count(), 3);

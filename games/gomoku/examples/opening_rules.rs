@@ -65,7 +65,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let request = |nodes: &str| nodes.parse().map(|nodes| Request::new(Limits::nodes(nodes)));
     let mut table =
         Table { engines: <_>::default(), decision: request(decision)?, play: request(play)? };
-    table.engines.iter_mut().try_for_each(|engine| engine.set_option("Hash", "2"))?;
+    for engine in &mut table.engines {
+        engine.set_option("Hash", "2")?;
+        engine.set_option("OpeningBook", "false")?;
+    }
     let names: Vec<_> = names.iter().map(String::as_str).collect();
     let pairs: u64 = pairs.parse()?;
 

@@ -3,6 +3,7 @@
 //! This crate is internal and may change in any release. `trilude::gomoku` is its stable part.
 
 pub mod board;
+pub mod database;
 pub mod engine;
 pub mod library;
 mod moves;

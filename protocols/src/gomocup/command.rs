@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use super::database::{FileVerb, Query};
 use super::{Info, Point};
 
 /// Whose stone a line of `BOARD` places.
@@ -80,6 +81,10 @@ pub enum Command {
         fifths: Option<u8>,
         points: Vec<Point>,
     },
+    /// A question or an edit about the position after these moves.
+    Database(Query, Vec<Point>),
+    DatabaseFile(FileVerb, String),
+    SaveDatabase,
     /// Any other `YX` command, in capitals, without its arguments.
     OtherYixin(String),
 }
@@ -118,6 +123,9 @@ impl Display for Command {
                 let fifths = fifths.map(|fifths| format!(" {fifths}")).unwrap_or_default();
                 block(f, &format!("YXSOOSORVSTEP{step}{fifths}"), points)
             }
+            Self::Database(query, points) => block(f, &query.to_string(), points),
+            Self::DatabaseFile(verb, path) => write!(f, "{}\n{path}", verb.word()),
+            Self::SaveDatabase => f.write_str("YXSAVEDATABASE"),
             Self::OtherYixin(name) => f.write_str(name),
         }
     }

@@ -2,30 +2,26 @@
 
 use std::mem;
 
+use super::database::{FileVerb, Query, unquote};
 use super::{Command, Owner, ParseError, Point, Stone, numbers, points, quoted, split_word};
 use crate::lines::LineTooLong;
 
 /// The most points that one command may list: twice the largest board.
 pub const MAX_BLOCK_POINTS: usize = 1000;
 
-/// Yixin-Board's commands that are followed by a line with a file's path.
+/// Yixin-Board's commands that are not served, and are followed by a line with a file's path.
 const TAKES_PATH: &[&str] = &[
     "YXHASHDUMP",
     "YXHASHLOAD",
-    "YXSETDATABASE",
     "YXDBTOPOS",
     "YXDBTOTXT",
     "YXDBTOTXTALL",
-    "YXDBTOLIB",
     "YXTXTTODB",
-    "YXLIBTODB",
-    "YXDBMERGE",
     "YXDBSPLIT",
 ];
 
-/// How the names begin of Yixin-Board's other commands that run until `DONE`.
-const TAKES_BLOCK: &[&str] =
-    &["YXQUERYDATABASE", "YXEDIT", "YXDELETEDATABASE", "YXSETBESTMOVE", "YXCLEARBESTMOVE"];
+/// The longest comment for the database.
+const MAX_TEXT_BYTES: usize = 60_000;
 
 /// Reads commands from lines. Each command, however many of its lines are bad, has one result.
 #[derive(Debug, Default)]
@@ -39,6 +35,9 @@ enum State {
     Between,
     /// Inside a list of points: the command so far, or the first fault in it.
     Listing(Result<Command, ParseError>),
+    /// Inside the quotes of a comment.
+    Quoting(String),
+    AwaitingPath(FileVerb),
     SkippingPath,
     SkippingBlock,
 }
@@ -53,6 +52,8 @@ impl Decoder {
         }
         match mem::take(&mut self.state) {
             State::Between => self.begin(&word, rest).into_iter().collect(),
+            State::Quoting(text) => self.quote(text, line).into_iter().collect(),
+            State::AwaitingPath(verb) => vec![Ok(Command::DatabaseFile(verb, line.trim().into()))],
             State::SkippingPath => Vec::new(),
             State::SkippingBlock if word == "END" => vec![Ok(Command::End)],
             State::SkippingBlock => {
@@ -85,7 +86,25 @@ impl Decoder {
     }
 
     fn begin(&mut self, word: &str, rest: &str) -> Option<Result<Command, ParseError>> {
+        if let Some(query) = Query::parse(word, rest) {
+            // The points of a query that takes no arguments may follow on its line.
+            let is_bare = query.as_ref().is_ok_and(|query| query.to_string() == word);
+            let list = query.map(|query| Command::Database(query, Vec::new()));
+            return self.extend(list, if is_bare { rest } else { "" });
+        }
+        if let Some(verb) = FileVerb::named(word) {
+            if rest.is_empty() {
+                self.state = State::AwaitingPath(verb);
+            }
+            return (!rest.is_empty()).then(|| Ok(Command::DatabaseFile(verb, rest.into())));
+        }
         let list = match word {
+            "YXEDITTEXTDATABASE" => {
+                return match rest.strip_prefix('"') {
+                    Some(line) => self.quote(String::new(), line),
+                    None => self.extend(Err(ParseError::malformed(rest, "a text in quotes")), ""),
+                };
+            }
             "BOARD" => Command::Board(Vec::new()),
             "YXBOARD" => Command::SetBoard(Vec::new()),
             "SWAP2BOARD" => Command::Swap2Board(Vec::new()),
@@ -106,6 +125,20 @@ impl Decoder {
             }
         };
         self.extend(Ok(list), rest)
+    }
+
+    fn quote(&mut self, mut text: String, line: &str) -> Option<Result<Command, ParseError>> {
+        let is_closed = unquote(&mut text, line);
+        if text.len() > MAX_TEXT_BYTES {
+            self.state = State::SkippingBlock;
+            return Some(Err(ParseError::malformed(&text, "a text of at most 60,000 bytes")));
+        }
+        self.state = if is_closed {
+            State::Listing(Ok(Command::Database(Query::EditText(text), Vec::new())))
+        } else {
+            State::Quoting(text)
+        };
+        None
     }
 
     /// Some managers put several points, and `DONE` too, on one line.
@@ -135,8 +168,7 @@ fn strip_done(line: &str) -> Option<&str> {
 }
 
 fn payload_to_skip(word: &str, rest: &str) -> State {
-    let takes_block = TAKES_BLOCK.iter().any(|start| word.starts_with(start))
-        || matches!(word, "YXBLOCKPATH" | "YXBLOCKPATHUNDO");
+    let takes_block = matches!(word, "YXBLOCKPATH" | "YXBLOCKPATHUNDO");
     if takes_block && strip_done(rest).is_none() {
         State::SkippingBlock
     } else if TAKES_PATH.contains(&word) && rest.is_empty() {
@@ -156,6 +188,7 @@ fn append(mut list: Command, line: &str) -> Result<Command, ParseError> {
         Command::Swap2Board(all)
         | Command::Block(all)
         | Command::BlockUndo(all)
+        | Command::Database(_, all)
         | Command::SoosorvStep { points: all, .. } => {
             all.extend(points(line).ok_or_else(|| bad("a point such as 7,7, or DONE"))?);
             all.len()
@@ -212,6 +245,7 @@ fn single_line(word: &str, rest: &str) -> Result<Command, ParseError> {
         "YXSWAP2STEP1" => Command::Swap2Step(1),
         "YXSWAP2STEP2" => Command::Swap2Step(2),
         "YXSWAP2STEP3" => Command::Swap2Step(3),
+        "YXSAVEDATABASE" => Command::SaveDatabase,
         "YXSOOSORVSTEP1" => soosorv(1, None),
         _ if word.starts_with("YX") => Command::OtherYixin(quoted(word)),
         _ => return Err(ParseError::Unknown(quoted(word))),

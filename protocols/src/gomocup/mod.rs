@@ -5,6 +5,7 @@
 //! Letter case never matters.
 
 mod command;
+pub mod database;
 mod decoder;
 mod info;
 mod reply;

@@ -18,6 +18,8 @@ fn commands_print_as_they_are_read_in_any_case() {
         SWAP2BOARD\nDONE|TAKEBACK 0,3|PLAY 1,2|ABOUT|END|YXSTOP|YXBOARD\n7,7,2\nDONE|YXSHOWFORBID|\
         YXSHOWINFO|YXHASHCLEAR|YXNBEST 3|YXSEARCHDEFEND|YXBLOCK\n1,1\nDONE|YXBLOCKUNDO\n1,1\nDONE|\
         YXBLOCKRESET|YXBALANCEONE -5|YXBALANCETWO 0|YXSWAP2STEP2|YXDRAW|\
+        YXQUERYDATABASEALLT\n7,7\nDONE|YXEDITTVDDATABASE 1 -1 0 0\nDONE|YXSAVEDATABASE|YXDBMERGE\n1|\
+        YXEDITTEXTDATABASE \"1\n\\\"2\"\n7,7\nDONE|YXEDITLABELDATABASE 1,2 3\nDONE|\
         YXSOOSORVSTEP1|YXSOOSORVSTEP2\n7,7\nDONE|YXSOOSORVSTEP5 8\n7,7\nDONE|INFO timeout_turn 0|\
         INFO timeout_match 1|INFO time_left -4|INFO time_increment 2|INFO max_memory 367001600|\
         INFO hash_size 1024|INFO rule 9|INFO max_depth 4|INFO max_node -1|INFO thread_num 2|\
@@ -57,9 +59,9 @@ fn a_bad_list_has_one_error_and_the_next_command_is_read() {
 
 #[test]
 fn what_follows_an_unsupported_yixin_command_is_not_taken_for_commands() {
-    let results = decode("yxhashdump\nend game.bin\nyxquerydatabaseallt\n1,1\ndone\nbegin");
+    let results = decode("yxhashdump\nend game.bin\nyxblockpath\n1,1\ndone\nbegin");
     let other = |name: &str| Ok(Command::OtherYixin(name.into()));
-    assert_eq!(results, [other("YXHASHDUMP"), other("YXQUERYDATABASEALLT"), Ok(Command::Begin)]);
+    assert_eq!(results, [other("YXHASHDUMP"), other("YXBLOCKPATH"), Ok(Command::Begin)]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The commands under `trilude gomoku`.
 
+mod database;
 mod library;
 mod solve;
 mod threats;
@@ -16,6 +17,7 @@ pub enum Command {
     #[command(flatten)]
     Common(Box<Common<Position>>),
     Library(library::Args),
+    Database(database::Args),
     Solve(solve::Args),
     Threats(threats::Args),
 }
@@ -25,6 +27,7 @@ pub fn run(command: Command, globals: &Globals) -> Result<()> {
         Command::Common(command) => command
             .run(globals, Extras { moves: add_limits, show: add_opening, ..Extras::default() }),
         Command::Library(args) => library::run(args, globals),
+        Command::Database(args) => database::run(args, globals),
         Command::Solve(args) => solve::run(args, globals),
         Command::Threats(args) => threats::run(args, globals),
     }

@@ -7,6 +7,7 @@ use crate::{
     Analysis, Engine, Error, Game, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
 };
 use trilude_core::{Plugin, with};
+use trilude_gomoku::database::Database;
 use trilude_gomoku::{self as gomoku, Move, Position};
 
 /// What the next search is for.
@@ -33,6 +34,10 @@ impl Brain {
     pub fn is_own_option(key: &str) -> bool {
         OptionSpec::find(&Self::options(), key)
             .is_ok_and(|option| ![OptionSpec::HASH, OptionSpec::THREADS].contains(option))
+    }
+
+    pub fn database(&self) -> Option<&Database> {
+        self.engine.database()
     }
 
     /// Resizes only what has changed, since a new table is an empty one.

@@ -2,6 +2,8 @@
 
 mod board;
 mod brain;
+mod database;
+mod files;
 mod manager;
 mod opening;
 mod report;
@@ -21,6 +23,7 @@ use super::{AUTHOR, NAME, VERSION};
 use crate::wire::gomocup::{to_move, to_point};
 use crate::{Analysis, Engine as _, Game, Limits, OptionSpec, Progress, Request, Side, Signals};
 use brain::{Brain, Job};
+use files::Files;
 use opening::Question;
 use report::Reporter;
 use settings::Settings;
@@ -39,6 +42,7 @@ pub fn serve(driver: &mut Driver) {
         blocked: Vec::new(),
         bad_info: None,
         is_seeded: false,
+        files: Files::default(),
     };
     let mut decoder = Decoder::default();
     while let Some(line) = session.driver.next_line() {
@@ -87,6 +91,7 @@ struct Session<'a> {
     bad_info: Option<String>,
     /// Whether the manager has set the seed.
     is_seeded: bool,
+    files: Files,
 }
 
 impl Session<'_> {
@@ -205,6 +210,29 @@ impl Session<'_> {
                     &points,
                 )?)?;
             }
+            Command::Database(query, points) => {
+                ensure!(
+                    !(self.files.is_read_only && database::is_edit(&query)),
+                    "the database is read-only"
+                );
+                let mut position = Position::start(&self.position()?.rules());
+                // The GUI lets a game end with a forbidden move, of which nothing can be known.
+                let is_legal =
+                    points.iter().try_for_each(|&point| board::play(&mut position, point));
+                let database = self.brain.database().filter(|_| is_legal.is_ok());
+                if database::is_edit(&query) {
+                    is_legal?;
+                }
+                let answers = database::answer(database, &position, query)?;
+                answers.into_iter().for_each(|answer| self.driver.send(answer));
+            }
+            Command::DatabaseFile(verb, path) => {
+                let news = self.files.obey(&mut self.brain, verb, &path, self.settings.rule)?;
+                news.into_iter().for_each(|text| self.send(Reply::Message(text)));
+            }
+            Command::SaveDatabase => {
+                self.send(Reply::Message("Every change is saved as it is made".into()))
+            }
             other => self.send(Reply::Message(format!("{NAME} does not support {other}"))),
         }
         Ok(())
@@ -247,6 +275,9 @@ impl Session<'_> {
                     self.position =
                         Some(Position::from_stones(&rules, position.turn(), position.stones())?);
                 }
+            }
+            Info::Other { key, value } if Files::KEYS.contains(&key.as_str()) => {
+                self.files.inform(&mut self.brain, &key, &value)?;
             }
             Info::Other { key, value } if Brain::is_own_option(&key) => {
                 self.brain.set_option(&key, &value)?;

@@ -1,5 +1,6 @@
 //! Gomoku's rules and engine, through the library.
 
+mod database;
 mod engine;
 mod rules;
 

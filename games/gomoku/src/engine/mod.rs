@@ -1,5 +1,7 @@
 //! The gomoku engine: its options, and one search from request to answer.
 
+mod growing;
+mod knowledge;
 mod level;
 mod opening;
 mod ordering;
@@ -12,12 +14,15 @@ mod tuning;
 
 use std::sync::Arc;
 
+#[doc(hidden)]
+pub use growing::Growth;
 pub use score::win_rate;
 
 use super::board::Board;
 use super::net::{Accumulator, Model, Net, Network};
 use super::threats::Donors;
 use super::{Move, Position, Rule};
+use knowledge::Knowledge;
 use level::Handicap;
 use ordering::History;
 use proving::ProverCache;
@@ -36,6 +41,11 @@ use tuning::Params;
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
 /// Whether donor analysis orders moves and the prover looks for wins.
 const DONORS: OptionSpec = OptionSpec::switch("Donors", true);
+/// The file of an analysis database, which is created if there is none.
+const DATABASE: OptionSpec = OptionSpec::text("Database");
+const DATABASE_READ_ONLY: OptionSpec = OptionSpec::switch("DatabaseReadOnly", false);
+/// Whether the decisions of an opening rule use the built-in book.
+const BOOK: OptionSpec = OptionSpec::switch("OpeningBook", true);
 /// The prover gets one part in this many of `Hash`.
 const PROVER_SHARE: usize = 8;
 /// About a fifth of a millisecond.
@@ -49,6 +59,7 @@ pub struct Engine {
     prover: ProverCache,
     handicap: Option<Handicap>,
     seed: u64,
+    knowledge: Knowledge,
 }
 
 /// What the searching threads keep from move to move.
@@ -82,7 +93,7 @@ impl Default for Engine {
             uses_donors: true,
             params: Params::default(),
         };
-        Self { state, prover, handicap: None, seed: 0 }
+        Self { state, prover, handicap: None, seed: 0, knowledge: Knowledge::default() }
     }
 }
 
@@ -182,7 +193,17 @@ impl trilude_core::Engine for Engine {
     type Game = Position;
 
     fn options() -> Vec<OptionSpec> {
-        vec![OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, DONORS, NET_FILE]
+        vec![
+            OptionSpec::HASH,
+            OptionSpec::THREADS,
+            OptionSpec::LEVEL,
+            SEED,
+            DONORS,
+            NET_FILE,
+            BOOK,
+            DATABASE,
+            DATABASE_READ_ONLY,
+        ]
     }
 
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
@@ -195,6 +216,9 @@ impl trilude_core::Engine for Engine {
             }
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
             ("Donors", OptionValue::Switch(on)) => self.state.uses_donors = on,
+            ("OpeningBook", OptionValue::Switch(on)) => self.knowledge.uses_book = on,
+            ("Database", OptionValue::Text(path)) => self.knowledge.open(&path)?,
+            ("DatabaseReadOnly", OptionValue::Switch(on)) => self.knowledge.is_read_only = on,
             ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
             ("NetFile", OptionValue::Text(path)) => {
                 self.set_net(file::open(&path, Net::from_bytes)?)
@@ -221,7 +245,7 @@ impl trilude_core::Engine for Engine {
             return self.decide(position, request, signals, progress);
         }
         let Some(handicap) = self.handicap else {
-            return self.search_fully(position, request, signals, progress);
+            return self.search_knowingly(position, request, signals, progress);
         };
         let mut analysis =
             self.search_fully(position, &handicap.restrict(request), signals, &mut |_| {});

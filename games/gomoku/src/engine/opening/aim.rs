@@ -56,6 +56,10 @@ impl Aim {
         let named = |most: u8| most.min(MOST_FIFTHS);
         Self::Scouted(match (&phases[..], position.fifths()) {
             ([Phase::Stone(_), ..], _) if stones < 2 && has_later_choice => return Self::Variety,
+            // Taraguchi's fifth can be levelled if a few fifths favour Black, and ten do not.
+            ([Phase::Stone(_), ..], _) if rule == OpeningRule::Taraguchi10 && stones < 4 => {
+                Goal::LevelFifths { least: 3, most: 6 }
+            }
             ([Phase::Stone(_), Phase::Count(most), ..], _)
             | ([Phase::Stone(_), Phase::Choice(_), _, Phase::Count(most), ..], _) => {
                 Goal::LevelFifths { least: 1, most: named(*most) }

@@ -7,6 +7,7 @@ mod scout;
 
 use super::Engine;
 use super::score::{is_decided, publish};
+use crate::database::Place;
 use crate::opening::Shape;
 use crate::{Move, Position};
 use aim::{Aim, Goal};
@@ -36,6 +37,24 @@ fn at_once(mv: Move) -> Analysis<Move> {
     with!(Analysis::default(), lines = vec![Line::new(Score::Centi(0), vec![mv])])
 }
 
+/// Selects one of `count` things, by the seed and by how far the game has come.
+fn draw(position: &Position, count: usize, seed: u64) -> usize {
+    (derive_seed(seed, position.stones().count() as u64) % count as u64) as usize
+}
+
+/// One of a proposal's first two stones, which lie near each other. They lie off centre if they
+/// may, where Black's lead is small enough for one more stone to level.
+pub(super) fn vary(position: &Position, legal: &[Move], seed: u64) -> Move {
+    let rules = position.rules();
+    let mut points = legal.to_vec();
+    points.retain(|point| match position.stones().next() {
+        Some((first, _)) => point.distance(first) <= SPREAD,
+        None => point.distance(rules.centre()) == rules.width.min(rules.height) / 3,
+    });
+    let points = if points.is_empty() { legal } else { &points };
+    points[draw(position, points.len(), seed)]
+}
+
 impl Engine {
     /// Makes the decision that an opening rule asks for. Each line is that one move.
     pub(super) fn decide(
@@ -53,7 +72,7 @@ impl Engine {
         let request = with!(request.clone(), only, limits = super::started(&limits));
         let mut analysis = match (Aim::of(position), &request.only[..]) {
             (_, &[only]) => at_once(only),
-            (Aim::Variety, points) => at_once(self.vary(position, points)),
+            (Aim::Variety, points) => at_once(vary(position, points, self.seed)),
             (Aim::ChooseLast, words) => at_once(words[0]),
             (Aim::Colour, _) => self.choose_colour(position, &request, signals),
             (Aim::Offer, _) => self.offer(position, &request, signals),
@@ -65,25 +84,11 @@ impl Engine {
     }
 
     fn scout<'a>(&'a mut self, position: &Position, budget: &'a Budget) -> Scout<'a> {
-        Scout::new(self.state.searchers(&position.free(), budget).swap_remove(0), position)
-    }
-
-    /// Selects one of `count` things, by the seed and by how far the game has come.
-    fn draw(&self, position: &Position, count: usize) -> usize {
-        (derive_seed(self.seed, position.stones().count() as u64) % count as u64) as usize
-    }
-
-    /// Two stones near each other. They lie off centre if they may, where Black's lead is small
-    /// enough for one more stone to level.
-    fn vary(&self, position: &Position, legal: &[Move]) -> Move {
-        let rules = position.rules();
-        let mut points = legal.to_vec();
-        points.retain(|point| match position.stones().next() {
-            Some((first, _)) => point.distance(first) <= SPREAD,
-            None => point.distance(rules.centre()) == rules.width.min(rules.height) / 3,
-        });
-        let points = if points.is_empty() { legal } else { &points };
-        points[self.draw(position, points.len())]
+        Scout::new(
+            self.state.searchers(&position.free(), budget).swap_remove(0),
+            position,
+            &self.knowledge,
+        )
     }
 
     fn choose_colour(
@@ -93,8 +98,11 @@ impl Engine {
         signals: &Signals,
     ) -> Analysis<Move> {
         let free = position.free();
-        let found = self.search_fully(&free, &Request::new(request.limits), signals, &mut |_| {});
-        let lead = found.lines.first().map_or(0, |line| line.score.centi());
+        let found =
+            self.search_knowingly(&free, &Request::new(request.limits), signals, &mut |_| {});
+        let known = self.knowledge.move_score(|| Some(Place::of(&free)?.key), found.depth);
+        let searched = || found.lines.first().map_or(0, |line| line.score.centi());
+        let lead = known.map_or_else(searched, |score| -score);
         let staying = if position.turn() == free.turn() { lead } else { -lead };
         // A narrow lead may be the opponent's preparation, which two more stones leave behind.
         let mut words =
@@ -115,7 +123,7 @@ impl Engine {
         let parts = u32::from(position.fifths().unwrap_or(1)).div_ceil(2);
         let mut request = request.clone();
         request.limits.clock.iter_mut().for_each(|clock| clock.remaining /= parts);
-        let mut analysis = self.search_fully(&position.free(), &request, signals, &mut |_| {});
+        let mut analysis = self.search_knowingly(&position.free(), &request, signals, &mut |_| {});
         analysis.lines.iter_mut().for_each(|line| line.moves.truncate(1));
         analysis
     }
@@ -156,7 +164,7 @@ impl Engine {
         let best = field[0].score;
         if stones < 3 && !is_decided(best) {
             let level = field.iter().filter(|one| one.score >= best - TOLERANCE).count();
-            field[..=self.draw(position, level)].rotate_right(1);
+            field[..=draw(position, level, seed)].rotate_right(1);
         }
         analysis(&field, depth)
     }

@@ -2,10 +2,12 @@
 
 use std::cmp::Reverse;
 
+use super::super::knowledge::Knowledge;
 use super::super::ordering::MoveList;
 use super::super::score::INFINITE;
 use super::super::search::{Searcher, Task};
 use super::super::tuning::PLY;
+use crate::database::Place;
 use crate::net::Danger;
 use crate::opening::Shape;
 use crate::{Move, Position};
@@ -22,11 +24,12 @@ const FOURTHS: usize = 6;
 pub struct Scout<'a> {
     pub searcher: Searcher<'a>,
     stones: Vec<(Move, Side)>,
+    knowledge: &'a Knowledge,
 }
 
 impl<'a> Scout<'a> {
-    pub fn new(searcher: Searcher<'a>, position: &Position) -> Self {
-        Self { searcher, stones: position.stones().collect() }
+    pub fn new(searcher: Searcher<'a>, position: &Position, knowledge: &'a Knowledge) -> Self {
+        Self { searcher, stones: position.stones().collect(), knowledge }
     }
 
     /// Looks at the position after one more stone.
@@ -42,6 +45,13 @@ impl<'a> Scout<'a> {
     /// The score of a stone for its colour, if free play followed. It is exact within
     /// [`WINDOW`] of `near`, or everywhere without one.
     pub fn score(&mut self, stone: Move, near: Option<i32>, depth: u32) -> Option<i32> {
+        let (rules, side) = (self.searcher.board.rules(), self.searcher.board.turn());
+        let stones = self.stones.iter().copied().chain([(stone, side)]);
+        if let Some(known) =
+            self.knowledge.move_score(|| Some(Place::new(rules, stones, !side)?.key), depth)
+        {
+            return Some(known);
+        }
         let (low, high) = near.map_or((-INFINITE, INFINITE), |near| (near - WINDOW, near + WINDOW));
         let score = self.searcher.after::<true>(stone, Task::new(-high, -low, depth as i32 * PLY));
         (!self.searcher.counter.has_ended()).then_some(score)
