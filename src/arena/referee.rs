@@ -7,10 +7,10 @@ use super::clock::Clock;
 use super::entrant::Entrant;
 use super::event::Event;
 use super::fault::Fault;
-use super::history::History;
+use super::history::{History, Script};
 use super::link::{Link, Venue};
 use super::players::{Player, Turn};
-use super::result::{Forfeit, GameResult, InPlay, Notes, Played, Usage};
+use super::result::{Forfeit, GameResult, InPlay, Moves, Notes, Played, Usage};
 use super::schedule::Fixture;
 use super::seat::Seat;
 use super::terms::Terms;
@@ -32,6 +32,7 @@ pub struct Conventions<G: Plugin> {
     pub player: for<'a> fn(&'a Entrant, &'a Terms) -> Box<dyn Player<G> + 'a>,
     pub conduct: fn(&mut Referee<G>, u64) -> Result<Outcome, Halt>,
     pub plies: fn(&History<G>) -> usize,
+    pub plain: fn(&G) -> G,
     pub vet: fn(&G, G::Move) -> Result<G::Move, Fault>,
     pub oracle: Option<Box<Oracle<G>>>,
 }
@@ -258,8 +259,33 @@ impl<'a, G: Plugin> Referee<'a, G> {
 
     fn file(&mut self, outcome: Outcome) {
         self.show();
-        let (script, end) = (self.history.script.clone(), self.history.position.to_string());
-        self.played.push(Played { script, notes: self.notes(), end, ending: outcome.into() });
+        let (script, notes) = (self.history.script.clone(), self.notes());
+        let end = (self.conventions.plain)(&self.history.position).to_string();
+        let stones = self.event.terms.has_opening_rule().then(|| self.stones(&notes)).flatten();
+        self.played.push(Played { script, notes, stones, end, ending: outcome.into() });
+    }
+
+    /// The game without an opening's swaps and offers; `None` if it had none.
+    fn stones(&self, notes: &Notes) -> Option<Moves> {
+        let (plain, History { script, moves, .. }) = (self.conventions.plain, &self.history);
+        let mut position = G::parse(&script.start, &self.event.terms.rules::<G>().ok()?).ok()?;
+        let start = plain(&position).to_string();
+        let changes_board = |&at: &usize| {
+            let before = plain(&position);
+            position.play(moves[at]).is_ok() && plain(&position) != before
+        };
+        let kept: Vec<_> = (0..moves.len()).filter(changes_board).collect();
+        (kept.len() < moves.len() || start != script.start).then(|| Moves {
+            script: Script {
+                start,
+                moves: kept.iter().map(|&at| script.moves[at].clone()).collect(),
+            },
+            notes: Notes {
+                opening: kept.partition_point(|&at| at < notes.opening),
+                scores: kept.iter().map(|&at| notes.scores[at]).collect(),
+                micros: kept.iter().map(|&at| notes.micros[at]).collect(),
+            },
+        })
     }
 }
 

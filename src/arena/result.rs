@@ -29,15 +29,50 @@ pub struct GameResult {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(from = "Stored", into = "Stored")]
 pub struct Played {
+    pub script: Script,
+    pub notes: Notes,
+    /// The moves that put a stone down, where an opening rule has added others.
+    pub stones: Option<Moves>,
+    /// The last position.
+    pub end: String,
+    pub ending: Ending,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Moves {
     #[serde(flatten)]
     pub script: Script,
     #[serde(flatten)]
     pub notes: Notes,
-    /// The last position.
-    pub end: String,
+}
+
+/// In a journal, `moves` are ordinary ones alone, and `decisions` has them with swaps and offers.
+#[derive(Serialize, Deserialize)]
+struct Stored {
     #[serde(flatten)]
-    pub ending: Ending,
+    moves: Moves,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    decisions: Option<Moves>,
+    end: String,
+    #[serde(flatten)]
+    ending: Ending,
+}
+
+impl From<Played> for Stored {
+    fn from(Played { script, notes, mut stones, end, ending }: Played) -> Self {
+        let mut moves = Moves { script, notes };
+        stones.iter_mut().for_each(|stones| std::mem::swap(stones, &mut moves));
+        Self { moves, decisions: stones, end, ending }
+    }
+}
+
+impl From<Stored> for Played {
+    fn from(Stored { mut moves, mut decisions, end, ending }: Stored) -> Self {
+        decisions.iter_mut().for_each(|decisions| std::mem::swap(decisions, &mut moves));
+        Self { script: moves.script, notes: moves.notes, stones: decisions, end, ending }
+    }
 }
 
 /// A game that is not in the journal yet.

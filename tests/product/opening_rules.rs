@@ -75,10 +75,28 @@ fn two_processes_play_under_every_rule_and_open_differently_each_round() {
         let ends: HashSet<_> =
             games.iter().map(|game| game["played"][0]["end"].as_str().unwrap()).collect();
         assert!(ends.len() > 1, "{rule}");
-        assert!(
-            ends.iter().all(|end| Position::parse(end, &rules(rule)).unwrap().phase().is_none())
-        );
+        let played = &games[0]["played"][0];
+        let replay = |moves: &Value, rules: &Rules| {
+            let words = moves.as_array().unwrap().iter().map(|word| word.as_str().unwrap());
+            Position::parse(&words.collect::<Vec<_>>().join(" "), rules).unwrap()
+        };
+        let whole = replay(&played.get("decisions").unwrap_or(played)["moves"], &rules(rule));
+        assert!(whole.phase().is_none() && played["end"] == whole.free().to_string(), "{played}");
+        assert_eq!(replay(&played["moves"], &whole.free().rules()), whole.free());
     }
+}
+
+#[test]
+fn a_match_folder_keeps_the_swaps_and_offers_when_it_is_resumed() {
+    let folder = tempfile::tempdir().unwrap();
+    let flags = "--opening-rule soosorv-8 --games 2 --seed 1 --nodes 100 --max-plies 8";
+    let out = ["--out", folder.path().to_str().unwrap()];
+    let records = [(); 2].map(|()| {
+        json_lines(&[&arguments(flags, ["self"; 2])[..], &out].concat(), "");
+        std::fs::read_to_string(folder.path().join("games.sgf")).unwrap()
+    });
+    assert_eq!(records[0], records[1]);
+    assert!(["OR[soosorv-8]", "SW[]", "NF[", "OF["].iter().all(|tag| records[0].contains(tag)));
 }
 
 #[test]

@@ -61,7 +61,10 @@ impl Query {
             "YXEDITTVDDATABASE" => match numbers(rest).as_deref() {
                 Some(&[mask, label, value, depth]) => Self::Edit { mask, label, value, depth },
                 _ => {
-                    return Some(Err(ParseError::malformed(rest, "a mask, label, value and depth")));
+                    return Some(Err(ParseError::malformed(
+                        rest,
+                        "a mask, label, value and depth",
+                    )));
                 }
             },
             "YXEDITLABELDATABASE" => {

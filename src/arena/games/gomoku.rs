@@ -54,6 +54,10 @@ impl Contest for Position {
         referee.play_out(seed)
     }
 
+    fn plain(&self) -> Self {
+        self.free()
+    }
+
     fn plies(history: &History<Self>) -> usize {
         history.position.stones().count() + history.moves.iter().filter(|mv| mv.is_pass()).count()
     }

@@ -66,6 +66,11 @@ pub trait Contest: Plugin {
         history.moves.len()
     }
 
+    /// The position without its opening rule.
+    fn plain(&self) -> Self {
+        self.clone()
+    }
+
     /// Refuses or corrects a move that the rules allow but that is not a player's to make.
     fn vet(&self, mv: Self::Move) -> Result<Self::Move, Fault> {
         Ok(mv)
@@ -77,6 +82,7 @@ pub trait Contest: Plugin {
             player: Self::player,
             conduct: Self::conduct,
             plies: Self::plies,
+            plain: Self::plain,
             vet: Self::vet,
             oracle: tables.and_then(Self::oracle),
         }

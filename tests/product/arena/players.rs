@@ -89,8 +89,10 @@ fn swap2_gives_each_player_the_colour_it_chose() {
             "gomoku --swap2 --games 1 --nodes 1 --set 1.name=first --set 2.name=second",
             &engines,
         );
-        let points = moves(&games[0], 0).into_iter().filter(|mv| mv.ends_with(char::is_numeric));
-        assert_eq!((games[0]["names"][0].as_str().unwrap(), points.count()), (black, stones));
+        assert_eq!(
+            (games[0]["names"][0].as_str().unwrap(), moves(&games[0], 0).len()),
+            (black, stones)
+        );
     }
     let (games, _) = play(
         "gomoku --swap2 --size 9 --games 2 --nodes 50 --engine self --engine self --option Hash=1",

@@ -19,6 +19,7 @@ pub fn to_stones(mut record: Record) -> Record {
     }
     let mut steps = std::mem::take(&mut record.main.steps);
     let mut position = record.start.clone();
+    let unimposed = steps.len().saturating_sub(record.opening);
     if let Some(earlier) = record.start.decisions() {
         steps.splice(0..0, earlier.map(|(mv, _)| Step::new(mv)));
         position = Position::start(&rules);
@@ -47,7 +48,7 @@ pub fn to_stones(mut record: Record) -> Record {
     }
     // The game has stopped before one was kept.
     position.offers().iter().for_each(|offer| last_tags(&mut record).push(OFFER, offer));
-    record.opening = record.main.steps.len();
+    record.opening = record.main.steps.len() + steps.len().saturating_sub(unimposed);
     record.main.steps.extend(steps);
     record
 }
