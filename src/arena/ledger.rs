@@ -13,7 +13,7 @@ use super::report;
 use super::result::GameResult;
 use super::standings::Standings;
 use crate::games::with_game;
-use trilude_core::job::{Shard, write_atomically};
+use trilude_core::job::Shard;
 
 pub struct Ledger<G: Contest> {
     pub standings: Standings,
@@ -75,9 +75,7 @@ impl<G: Contest> Ledger<G> {
     /// Writes the report, if there is a folder for it.
     pub fn close(self) -> Result<Standings> {
         if let Some(dir) = &self.dir {
-            let page = report::page(&self.standings);
-            write_atomically(&dir.join("report.html"), page.as_bytes())
-                .context("cannot write the report")?;
+            report::write(dir).context("cannot write the report")?;
         }
         Ok(self.standings)
     }

@@ -43,6 +43,7 @@ pub use journal::recorded_seed;
 pub use ledger::merge;
 pub use link::{Venue, WireLog, watchdog};
 pub use players::checkerboard::host;
+pub use report::Watch;
 pub use runner::{News, Plan, run};
 pub use standings::Standings;
 pub use terms::Terms;

@@ -75,6 +75,10 @@ impl Depicted for Position {
         (0.5 + f64::from(score.centi()) / 200.0).clamp(0.0, 1.0)
     }
 
+    fn score(centi: i32) -> Score {
+        Score::Equity(centi as f32 / 100.0)
+    }
+
     fn continues(before: &Record<Self>, record: &Record<Self>) -> bool {
         let (old, new) = (before.start.stakes(), record.start.stakes());
         let total = |score: [u32; 2]| u64::from(score[0]) + u64::from(score[1]);

@@ -38,6 +38,18 @@ pub(crate) trait Depicted: Reviewed {
     /// What a score promises, from 0 for a loss to 1 for a win.
     fn prospects(score: Score) -> f64;
 
+    /// The score that an engine's report, on the scale of [`Score::centi`], stands for.
+    fn score(centi: i32) -> Score {
+        let plies = |score: Score| score.centi().abs_diff(centi);
+        let (win, table) = (plies(Score::Win(0)), plies(Score::TableWin(Some(0))));
+        let (loss, lost) = (plies(Score::Loss(0)), plies(Score::TableLoss(Some(0))));
+        let tables = [Score::TableWin(None), Score::TableLoss(None)];
+        let counted = [Score::TableWin(Some(table)), Score::TableLoss(Some(lost))];
+        let mut proved =
+            tables.into_iter().chain(counted).chain([Score::Win(win), Score::Loss(loss)]);
+        proved.find(|score| score.centi() == centi).unwrap_or(Score::Centi(centi))
+    }
+
     /// Whether two records that follow each other are games of one match.
     fn continues(_before: &Record<Self>, _record: &Record<Self>) -> bool {
         false

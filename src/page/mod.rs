@@ -16,4 +16,4 @@ pub(crate) use depicted::{Cells, Depicted};
 pub(crate) use file::{Page, SCRIPT, STYLE, head};
 pub(crate) use gomoku::{cells as gomoku_cells, index_of};
 pub(crate) use ply::{Ending, Lead, Ply, Shown, change};
-pub(crate) use sheet::{Lister, Sheet, match_report};
+pub(crate) use sheet::{Heading, Lister, Sheet, match_report};

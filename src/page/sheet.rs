@@ -39,7 +39,7 @@ pub(crate) struct Sheet {
     pub tags: Vec<(&'static str, String)>,
     comment: String,
     pub plies: Vec<Ply>,
-    notes: Vec<String>,
+    pub notes: Vec<String>,
     reviewed: bool,
     /// How the game stands at the start.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use trilude_core::job::write_atomically;
 
 use crate::api::board::{Board, Call, identify};
+use crate::arena::Watch;
 use crate::games::GameName;
 
 pub(super) const MAX_FILE_BYTES: u64 = 32 << 20;
@@ -19,6 +20,8 @@ pub(super) const MAX_FILE_BYTES: u64 = 32 << 20;
 enum Given {
     Nothing,
     File(PathBuf),
+    /// The folder of a match between engines.
+    Event(Box<Mutex<Watch>>),
 }
 
 pub struct Host {
@@ -50,6 +53,8 @@ impl Host {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 Ok(json!({ "name": name, "data": BASE64_STANDARD.encode(read(path)?) }))
             }
+            ("event", Given::Event(watch)) => watch.lock().news(call.field("from")?),
+            ("eventGame", Given::Event(watch)) => watch.lock().game(call.field("index")?),
             _ => self.boards[game(call)? as usize].answer(call),
         }
     }
@@ -75,13 +80,18 @@ impl Host {
 
 impl Given {
     fn open(path: &Path) -> Result<Self> {
-        read(path).map(|_| Self::File(path.into()))
+        if Watch::fits(path) {
+            Ok(Self::Event(Box::new(Watch::open(path)?.into())))
+        } else {
+            read(path).map(|_| Self::File(path.into()))
+        }
     }
 
     fn name(&self) -> Option<&'static str> {
         match self {
             Self::Nothing => None,
             Self::File(_) => Some("file"),
+            Self::Event(_) => Some("event"),
         }
     }
 }

@@ -169,11 +169,7 @@ fn a_file_describes_a_round_robin_and_flags_take_precedence() {
     assert_eq!(summary["engines"][2]["name"], "Trilude");
     assert_eq!(journal(&out).len(), 6);
     let report = read(&out, "report.html");
-    assert!(
-        report.contains("&lt;script&gt;")
-            && !report.contains("<script")
-            && report.contains("<polyline")
-    );
+    assert!(report.contains("\\u003cscript>"), "the name is in the page's data, as text");
     let sgf = sgf_parse::parse(&read(&out, "games.sgf")).unwrap();
     assert_eq!(sgf.len(), 6);
 
