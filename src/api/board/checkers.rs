@@ -7,6 +7,7 @@ use trilude_checkers::endgame::{self, Miss, MoveValue, Tables};
 use trilude_checkers::{Move, Position};
 
 use super::call::{Call, Engines};
+use super::files;
 use super::hosted::{Hosted, side};
 use super::position::Place;
 use crate::page::Depicted;
@@ -35,21 +36,22 @@ impl Hosted for Position {
         self.parse_move(text)
     }
 
-    fn transfer(&self, mv: Move, other: &Self) -> Option<Move> {
-        (self.board() == other.board()).then_some(mv)
-    }
-
     fn answer(engines: &Engines<Self>, call: &mut Call) -> Result<Value> {
-        if call.ask() != "probe" {
-            return Err(call.unknown());
+        match call.ask() {
+            "probe" => engines.with(|engine| look_up(engine.tables(), call)),
+            "played" => files::played::<Self>(call, |one, other| one.board() == other.board()),
+            _ => Err(call.unknown()),
         }
-        let position = &Place::<Self>::of(call)?.position;
-        engines.with(|engine| match probe(engine.tables(), position) {
-            Err(miss) if miss.is_absence() => {
-                Ok(json!({ "known": false, "reason": absence(engine.tables(), position) }))
-            }
-            probed => Ok(probed?),
-        })
+    }
+}
+
+fn look_up(tables: &Tables, call: &Call) -> Result<Value> {
+    let position = &Place::<Position>::of(call)?.position;
+    match probe(tables, position) {
+        Err(miss) if miss.is_absence() => {
+            Ok(json!({ "known": false, "reason": absence(tables, position) }))
+        }
+        probed => Ok(probed?),
     }
 }
 

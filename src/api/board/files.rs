@@ -13,7 +13,7 @@ use super::call::{Call, Engines};
 use super::hosted::Hosted;
 use super::position::{Place, read_rules};
 use crate::page::{Ending, Lister, Sheet, Shown, match_report};
-use crate::review::{Hints, Judge, Review, Source};
+use crate::review::{Format, Hints, Judge, Review, Source};
 
 /// How finely the progress of one game's review is told.
 const TICKS_PER_GAME: usize = 100;
@@ -24,7 +24,7 @@ struct Upload<'a> {
     data: &'a str,
 }
 
-fn source(call: &Call) -> Result<Source<'static>> {
+pub(super) fn source(call: &Call) -> Result<Source<'static>> {
     let Upload { name, data } = call.field("file")?;
     let hints = Hints { name: Some(name.into()), ..Hints::default() };
     Ok(Source::open(Cursor::new(BASE64_STANDARD.decode(data)?), &hints)?)
@@ -32,7 +32,8 @@ fn source(call: &Call) -> Result<Source<'static>> {
 
 /// Answers the request that names no game: which game a file holds.
 pub fn identify(call: &Call) -> Result<Value> {
-    Ok(source(call)?.game.name().into())
+    let Source { game, format, .. } = source(call)?;
+    Ok(json!({ "game": game.name(), "isLibrary": format == Format::Lib }))
 }
 
 fn games<'a, G: Hosted>(
@@ -81,35 +82,30 @@ pub(super) fn review<G: Hosted>(engines: &Engines<G>, call: &mut Call) -> Result
     Ok(json!(match_report(first, &reviews)))
 }
 
-/// What the file's games played in a position: the first player's wins, draws and losses.
-pub(super) fn played<G: Hosted>(call: &Call) -> Result<Value> {
+/// What the file's games played in a position, or in any for which `is_same` holds.
+pub(super) fn played<G: Hosted>(call: &Call, is_same: fn(&G, &G) -> bool) -> Result<Value> {
     let wanted = &Place::<G>::of(call)?.position;
-    let mut found = Vec::<(G::Move, usize, [usize; 3])>::new();
-    for Record { mut start, main, result, .. } in games::<G>(call)?.flatten() {
-        let Some(mv) = main.moves().find_map(|mv| {
-            let same = start.transfer(mv, wanted);
-            start.admit(mv);
-            start.play(mv).ok().and(same)
-        }) else {
-            continue;
-        };
-        let known = found.iter().position(|&(known, ..)| known == mv);
-        let (_, games, results) = if let Some(known) = known {
-            &mut found[known]
-        } else {
-            found.push_mut((mv, 0, [0; 3]))
-        };
-        *games += 1;
-        if let Some(result) = result {
-            results[result.winner.map_or(1, |winner| 2 * winner.index())] += 1;
-        }
+    let mut found = Vec::<(G::Move, Option<usize>)>::new();
+    for Record { start: mut position, main, result, .. } in games::<G>(call)?.flatten() {
+        let next = main.moves().find(|&mv| {
+            let is_there = is_same(&position, wanted);
+            position.admit(mv);
+            position.play(mv).is_ok() && is_there
+        });
+        let column = result.map(|result| result.winner.map_or(1, |winner| 2 * winner.index()));
+        found.extend(next.map(|mv| (mv, column)));
     }
-    found.sort_by_key(|&(_, games, _)| std::cmp::Reverse(games));
-    let row = |(mv, games, results)| {
-        let Shown { text, path } = Shown::new(wanted, mv);
-        json!({ "move": text, "path": path, "games": games, "results": results })
+    let row = |mv| {
+        let games = found.iter().filter(|game| game.0 == mv);
+        let results =
+            [0, 1, 2].map(|column| games.clone().filter(|it| it.1 == Some(column)).count());
+        let (Shown { text, path }, games) = (Shown::new(wanted, mv), games.count());
+        (games > 0)
+            .then(|| json!({ "move": text, "path": path, "games": games, "results": results }))
     };
-    Ok(found.into_iter().map(row).collect())
+    let mut moves: Vec<_> = wanted.moves().into_iter().filter_map(row).collect();
+    moves.sort_by_key(|row| std::cmp::Reverse(row["games"].as_u64()));
+    Ok(json!({ "comments": [], "moves": moves }))
 }
 
 #[derive(Deserialize)]

@@ -74,9 +74,6 @@ pub(super) trait Hosted: Depicted {
         record
     }
 
-    /// What `mv` here is in `other`, if that is the same position.
-    fn transfer(&self, mv: Self::Move, other: &Self) -> Option<Self::Move>;
-
     /// Answers a request that only this game has.
     fn answer(engines: &Engines<Self>, call: &mut Call) -> Result<Value>;
 }

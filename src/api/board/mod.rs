@@ -68,7 +68,6 @@ fn answer<G: Hosted>(engines: &Engines<G>, call: &mut Call) -> Result<Value> {
         "list" => files::list::<G>(call),
         "sheet" => files::sheet::<G>(call),
         "review" => files::review(engines, call),
-        "played" => files::played::<G>(call),
         _ => G::answer(engines, call),
     }
 }

@@ -13,6 +13,7 @@ use trilude_backgammon::{Engine, Move, Position, Rules};
 use trilude_core::job::derive_seed;
 
 use super::call::{Call, Engines};
+use super::files;
 use super::hosted::{Hosted, side};
 use super::position::Place;
 use crate::page::backgammon_cells::{MEN, PLACES};
@@ -115,13 +116,12 @@ impl Hosted for Position {
         is_enough.then_some(points)
     }
 
-    fn transfer(&self, mv: Move, other: &Self) -> Option<Move> {
-        (self.board() == other.board() && self.phase() == other.phase()).then_some(mv)
-    }
-
     fn answer(engines: &Engines<Self>, call: &mut Call) -> Result<Value> {
         match call.ask() {
             "next" => next(call),
+            "played" => files::played::<Self>(call, |one, other| {
+                one.board() == other.board() && one.dice() == other.dice()
+            }),
             "assess" => engines.with(|engine| insight::assess(engine, call)),
             "rollout" => engines.with(|engine| insight::rollout(engine, call)),
             _ => Err(call.unknown()),
