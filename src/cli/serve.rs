@@ -23,7 +23,7 @@ pub struct Args {
     /// A record to review, the folder of a match to watch, or a folder of your backgammon matches
     #[arg(value_name = "FILE | DIR")]
     path: Option<PathBuf>,
-    /// Listen on this port [default: any that is free]
+    /// Listen on this port [default: 7483, or any that is free]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
     /// Do not open the browser
@@ -40,7 +40,7 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
         (OptionSpec::THREADS.name.into(), args.threads.to_string()),
     ];
     let host = Host::new(args.path.as_deref(), data_folder().join("board"), &options)?;
-    let server = Server::bind(args.port.unwrap_or(0))?;
+    let server = Server::bind(args.port)?;
     let address = server.address();
     globals.print(&Answer { json: json!({ "address": address }), text: address.clone() })?;
     if !args.no_open && open::that_detached(&address).is_err() {

@@ -4,7 +4,7 @@
 mod host;
 
 use std::convert::Infallible;
-use std::net::{Ipv4Addr, TcpListener};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::Arc;
 
 use anyhow::{Context as _, Error, Result};
@@ -24,6 +24,8 @@ use crate::{Signals, page};
 pub use host::Host;
 use host::MAX_FILE_BYTES;
 
+/// A browser remembers a user's choices by port.
+const USUAL_PORT: u16 = 7483;
 /// Room for the largest file in base64.
 const MAX_REQUEST_BYTES: usize = MAX_FILE_BYTES as usize / 3 * 4 + (64 << 10);
 /// How much news may wait for a page that is slow to read it.
@@ -45,10 +47,12 @@ struct Gate {
 }
 
 impl Server {
-    /// Port 0 is any that is free.
-    pub fn bind(port: u16) -> Result<Self> {
-        let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .with_context(|| format!("cannot listen on port {port}"))?;
+    /// With no port given, the usual one or else any that is free.
+    pub fn bind(port: Option<u16>) -> Result<Self> {
+        let ports = port.map_or([USUAL_PORT, 0], |port| [port; 2]);
+        let listener =
+            TcpListener::bind(&ports.map(|port| SocketAddr::from((Ipv4Addr::LOCALHOST, port)))[..])
+                .with_context(|| format!("cannot listen on port {}", ports[0]))?;
         let mut token = [0; 16];
         getrandom::fill(&mut token).map_err(Error::msg)?;
         let prefix = format!("/{:032x}/", u128::from_le_bytes(token));

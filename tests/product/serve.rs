@@ -21,7 +21,7 @@ impl Server {
     fn start() -> Self {
         let data = TempDir::new().unwrap();
         let mut command = trilude();
-        command.args(["serve", "--no-open"]).env("XDG_DATA_HOME", data.path());
+        command.args(["serve", "--no-open", "--port", "0"]).env("XDG_DATA_HOME", data.path());
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
         let line = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let (host, token) = line.strip_prefix("http://").unwrap().split_once('/').unwrap();

@@ -95,7 +95,7 @@ export function App({ isLost }: { isLost: boolean }) {
   const hello = useAsk("hello", {});
   const given = hello.answer?.given;
   const [opened, setOpened] = useStored<{ file: Upload; key: number } | null>(
-    "file",
+    `file${location.pathname}`,
     null,
     "sessionStorage",
   );

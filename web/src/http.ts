@@ -44,7 +44,7 @@ export function http(onReach: (reached: boolean) => void): Transport {
       onReach(message !== null);
       if (!message) throw new Lost("Trilude is not running");
       if (message.error !== undefined) throw new Error(message.error);
-      return message.answer as never;
+      return message.answer;
     },
   };
 }

@@ -64,6 +64,12 @@ export function useSession(game: GameName) {
   const [moment, setMoment] = useState<Moment | null>();
   const latest = useLatest(moment);
   const changes = useRef(0);
+  const played = useRef<Moment | null>(null);
+  const saving = useRef<Promise<unknown>>(Promise.resolve());
+  /** Saves in the order of the calls, without holding up the game. */
+  const save = (saved: Saved) => {
+    saving.current = saving.current.then(() => engine.ask("save", { game, saved })).catch(complain);
+  };
 
   /** Makes this the game, unless its moves are refused or a later change overtakes it. */
   const commit = async (saved: Saved) => {
@@ -72,8 +78,8 @@ export function useSession(game: GameName) {
     if (change !== changes.current) return;
     // A typed move is kept as the engine writes it.
     const kept = { ...saved, moves: view.plies.map((ply) => ply.move) };
-    await engine.ask("save", { game, saved: kept }).catch(complain);
-    if (change === changes.current) setMoment({ saved: kept, view, since: performance.now() });
+    setMoment({ saved: kept, view, since: performance.now() });
+    save(kept);
   };
   /** Has the board forget a move that was begun on it. */
   const reset = () => setMoment((moment) => moment && { ...moment, view: { ...moment.view } });
@@ -131,12 +137,7 @@ export function useSession(game: GameName) {
       // Saving as the clock runs keeps a reload from winning time back.
       for (let left = saved.left[saved.human]; left > 0; left = timeLeft(moment)[saved.human]) {
         await pause(Math.min(left, 3000), signal);
-        if (latest.current?.saved === saved)
-          await engine.ask(
-            "save",
-            { game, saved: { ...saved, left: timeLeft(moment) } },
-            { signal },
-          );
+        if (latest.current?.saved === saved) save({ ...saved, left: timeLeft(moment) });
       }
       const side = colourOf(moment, saved.human);
       const ending = await engine.ask(
@@ -156,14 +157,16 @@ export function useSession(game: GameName) {
     /** Makes the user's move. */
     play(move: string): Promise<boolean> {
       const now = latest.current;
-      if (!now || !isUsersTurn(now)) return Promise.resolve(false);
+      // A second press, before the first has been answered, does nothing.
+      if (!now || !isUsersTurn(now) || played.current === now) return Promise.resolve(false);
+      played.current = now;
       const { decisions, moves } = now.saved;
       return attempt({
         ...after(now, move),
         decisions: move === "roll" ? decisions : [...decisions, moves.length],
       });
     },
-    takeBack() {
+    takeBack: () => {
       const saved = latest.current?.saved;
       const count = saved?.decisions.at(-1);
       if (!saved || count === undefined) return;

@@ -1,6 +1,6 @@
 // A game with its variations, and the position at each move.
 
-import type { Cells, Place, Ply, Side, Written } from "./wire";
+import type { Cells, Place, Ply, Side, View, Written } from "./wire";
 
 export function changed(cells: Cells, change: number[]): Cells {
   const after = [...cells];
@@ -26,6 +26,13 @@ export class Node {
   static root(cells: Cells, notes: Partial<Ply> = {}): Node {
     const root = new Node({ move: "", path: [], change: [], ...notes }, null);
     root.known = cells;
+    return root;
+  }
+
+  /** The root of the line that a view holds. */
+  static of({ cells, plies }: Pick<View, "cells" | "plies">): Node {
+    const root = Node.root(cells);
+    root.graft(plies);
     return root;
   }
 

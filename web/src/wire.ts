@@ -217,7 +217,13 @@ export interface Assessment {
   chances: number[];
   equity: number;
   cube: Cube | null;
-  race: { pips: Pair<number>; pipples: Pair<number>; wastage: Pair<number>; win: number } | null;
+  race: {
+    pips: Pair<number>;
+    pipples: Pair<number>;
+    wastage: Pair<number>;
+    win: number;
+    misfit: string | null;
+  } | null;
 }
 
 export interface Rollout {
@@ -253,6 +259,10 @@ export interface Event {
   state: "running" | "finished" | "stopped";
   entrants: Entrant[];
   sprt: { llr: number; limits: Pair<number>; bounds: string; verdict: string | null } | null;
+  /** The order of a Swiss event: a row of headings, and one for each engine. */
+  swiss: string[][] | null;
+  /** Whether a report leaves later games out. */
+  isCut?: boolean;
   forfeits: string[];
   playing: { label: string; sheet: Sheet }[];
 }
@@ -320,6 +330,22 @@ export interface Profile {
   by_position: Habit[];
   by_decision: Habit[];
   quiz: { file: string; position: string; move: string; loss: number }[];
+  warnings: string[];
+}
+
+/** A move that a file has in a position. */
+export interface Continuation extends Move {
+  games: number;
+  /** The first player's wins, the draws and the losses. */
+  results: number[];
+  /** What a library says of it, and writes on its point. */
+  comment?: string;
+  label?: string;
+  isMarked?: boolean;
+  /** Whether the file reaches the position after it only by another order of moves. */
+  isTransposition?: boolean;
+  /** The points that come to the same in a symmetric position. */
+  twins?: number[];
 }
 
 export interface Progress {
@@ -368,8 +394,8 @@ export interface Asks {
     MatchReport | null,
     Progress | { index: number; sheet: Sheet }
   >;
-  played: Ask<Place & { file: Upload }, (Move & { games: number; results: number[] })[]>;
-  identify: Ask<{ file: Upload }, GameName>;
+  played: Ask<Place & { file: Upload }, { comments: string[]; moves: Continuation[] }>;
+  identify: Ask<{ file: Upload }, { game: GameName; isLibrary: boolean }>;
 
   // Answered by whatever hosts the page: src/serve has files for them.
   hello: Ask<Nothing, { given: "file" | "event" | "matches" | null }>;
@@ -378,9 +404,5 @@ export interface Asks {
   file: Ask<Nothing, Upload>;
   event: Ask<{ from: number }, { event: Event; from: number; headings: Heading[] }>;
   eventGame: Ask<{ index: number }, Sheet>;
-  study: Ask<
-    { player: string | null },
-    { profile: Profile; players: string[]; warnings: string[] },
-    Progress
-  >;
+  study: Ask<{ player: string | null }, { profile: Profile; players: string[] }, Progress>;
 }

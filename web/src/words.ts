@@ -67,7 +67,8 @@ export function scoreText(score: Score): string {
 
 /** What an error cost: equity in backgammon, and elsewhere a share of the game's point. */
 export function lossText(game: GameName, loss: number): string {
-  return game === "backgammon" ? signed(-loss, 3) : `−${percent(loss, 0)}`;
+  if (game === "backgammon") return signed(-loss, 3);
+  return loss < 0.005 ? "" : `−${percent(loss, 0)}`;
 }
 
 /** A move as players say it. */

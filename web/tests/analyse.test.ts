@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";
 import { test } from "node:test";
-import { setTimeout } from "node:timers/promises";
 import {
   PHONE,
   at,
@@ -16,7 +15,7 @@ import {
   tab,
   type,
 } from "./browser";
-import { serve } from "./program";
+import { serve, until } from "./program";
 
 const { address, server } = await serve();
 const analyse = (link: string) => `${address}#/analyse/${link}`;
@@ -121,7 +120,7 @@ test("a forbidden point is marked, and cannot be played", async () => {
 test("backgammon plays have arrows, equities and Nactation, and are rolled out", async () => {
   const page = await open(analyse("backgammon"));
   await press(page, "31");
-  await see(page, ".candidate:first-of-type", /8\/5 6\/5 P\+0\.\d{3}/);
+  await see(page, ".candidate:first-of-type", /8\/5 6\/5 31P\+0\.\d{3}/);
   await see(page, ".candidate small", "–");
   assert.equal(await page.locator(".arrow.best").count(), 2);
   await shot(page, "analyse-backgammon");
@@ -168,8 +167,5 @@ test("a closed tab stops its search", async () => {
   const busy = threads();
   await page.close();
   // Left alone, the search would go on for 20 seconds.
-  for (let waited = 0; threads() >= busy; waited += 50) {
-    assert(waited < 10_000);
-    await setTimeout(50);
-  }
+  await until(() => threads() < busy);
 });

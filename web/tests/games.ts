@@ -26,13 +26,13 @@ export const MAT = ` 3 point match
 
  Game 1
  Ann : 0                             Ben : 0
-  1) 31: 24/23 24/21                 42: 8/4 6/4
-  2) 65: 8/2 6/1                      Doubles => 2
+  1) 31: 24/23 24/21                 61: 13/7 8/7
+  2) 65: 8/2 8/3                      Doubles => 2
   3)  Drops                           Wins 1 point
 
  Game 2
  Ann : 0                             Ben : 1
-  1) 61: 13/7 8/7                    53: 6/1 6/3
+  1) 61: 13/7 8/7                    53: 8/3 6/3
   2)  Doubles => 2                    Drops
       Wins 1 point
 `;

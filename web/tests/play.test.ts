@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import type { Page } from "playwright-core";
 import {
@@ -17,9 +18,10 @@ import {
   tab,
   type,
 } from "./browser";
-import { file, run, serve } from "./program";
+import { file, folder, run, serve, until } from "./program";
 
-const { address } = await serve();
+// $SITE names the board on another host.
+const address = process.env.SITE ?? (await serve()).address;
 
 async function begin(
   page: Page,
@@ -76,7 +78,8 @@ async function results(page: Page): Promise<string[]> {
 
 /** Presses whatever the board offers first, until the move is made. */
 async function clickAnyMove(page: Page, selectors: string[]): Promise<void> {
-  for (const before = await ply(page); ;) {
+  for (let before = await ply(page), presses = 0; ; presses++) {
+    assert(presses < 200, "the move is never made");
     const spot = await page.evaluate(
       ([selectors, before]) => {
         if (document.querySelector<HTMLElement>(".prompt")?.dataset.ply !== String(before))
@@ -138,7 +141,7 @@ test("a whole game of renju by touch on a phone, where the first tap only aims",
 
 test("a whole backgammon match, with the cube and the score", async () => {
   const page = await open(address);
-  await begin(page, "Backgammon", () => page.getByLabel("Match to").selectOption("3"));
+  await begin(page, "Backgammon", () => page.getByLabel("Match to").selectOption("2"));
   await turn(page);
   if (!(await page.locator(".movable").count())) await press(page, "Roll");
   await see(page, ".movable");
@@ -281,6 +284,9 @@ test("a game survives a reload and a restart, and a lost server is said", async 
   await type(page, "Type a move", "12-16");
   await turn(page, 1);
   const moves = await page.locator(".moves").innerText();
+  await until(() =>
+    readFileSync(join(folder, "trilude/board/checkers.json"), "utf8").includes('"12-16","'),
+  );
   await page.reload();
   assert.equal(await page.locator(".moves").innerText(), moves);
   server.kill();

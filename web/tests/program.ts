@@ -8,6 +8,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { after } from "node:test";
+import { setTimeout } from "node:timers/promises";
 
 const program = resolve(process.env.TRILUDE ?? "../target/debug/trilude");
 export const folder = mkdtempSync(join(tmpdir(), "trilude-board-"));
@@ -40,7 +41,7 @@ export function start(...args: string[]): ChildProcess {
 }
 
 export async function serve(...args: string[]): Promise<{ address: string; server: ChildProcess }> {
-  const server = start("serve", "--no-open", ...args);
+  const server = start("serve", "--no-open", "--port", "0", ...args);
   assert(server.stdout);
   const [address] = (await once(createInterface(server.stdout), "line")) as [string];
   return { address, server };
@@ -50,3 +51,11 @@ after(() => {
   for (const child of children) child.kill("SIGKILL");
   rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
 });
+
+/** Waits for something outside the page, for ten seconds at most. */
+export async function until(isDone: () => boolean): Promise<void> {
+  for (let waited = 0; !isDone(); waited += 50) {
+    assert(waited < 10_000, String(isDone));
+    await setTimeout(50);
+  }
+}

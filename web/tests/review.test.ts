@@ -3,7 +3,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { FOUL, MAT, PDN } from "./games";
-import { PHONE, fits, middle, open, press, see, shot, tab, type } from "./browser";
+import { PHONE, fits, gomokuPoint, middle, open, press, see, shot, tab, type } from "./browser";
 import { file, folder, run, serve } from "./program";
 
 /** Writes the page of a record, even if one of its games is refused. */
@@ -35,7 +35,7 @@ test("a dropped file is reviewed, and an error leads to its better line and to a
   await dropFile("games.pdn", PDN);
   await page.getByRole("link", { name: "Game 1" }).click();
   await page.getByLabel("Worst errors").getByRole("button", { name: /12-16/ }).click();
-  await see(page, ".note", /(Blunder|Mistake) by Ann <\/script><b>/);
+  await see(page, ".note", /(Blunder|Mistake), /);
   await see(page, ".arrow.best");
   await shot(page, "review-checkers");
   await page.locator(".note .move").nth(1).click();
@@ -60,7 +60,7 @@ test("a match that is named to the server has each game's PR and the match's, bo
   await see(page, "[aria-label='All 2 games']", "PR");
   await page
     .getByLabel("Worst errors")
-    .getByRole("button", { name: /8\/2 6\/1/ })
+    .getByRole("button", { name: /8\/3 8\/2/ })
     .click();
   assert.equal(await page.locator(".arrow.blunder").count(), 2);
   await see(page, ".arrow.best");
@@ -68,9 +68,9 @@ test("a match that is named to the server has each game's PR and the match's, bo
   await press(page, "Next game");
   await see(page, ".moves", "13/7 8/7");
   await page.goBack();
-  await see(page, ".note", "8/2 6/1");
-  await type(page, "Type a move", "24/13");
-  await see(page, ".variation", "24/13");
+  await see(page, ".note", "8/3 8/2");
+  await type(page, "Type a move", "21/10");
+  await see(page, ".variation", "21/10");
 });
 
 test("a page works from a file: its text stays text, and Back shows the right game", async () => {
@@ -134,4 +134,17 @@ test("a page of 5,000 games is small, and lists and opens any of them", async (c
   await page.getByLabel("Filter the games").fill("player 4999");
   await page.getByRole("link", { name: "Game 4999" }).click();
   await see(page, ".seat", "Player 4999");
+});
+
+test("a library opens as a tree, in which a mirror image is found", async () => {
+  const sgf = "(;GM[4]SZ[15]RU[Renju];B[hh];W[hg](;B[jf]C[The main line];W[ig])(;B[ig];W[gi]))";
+  run("convert", file("lines.sgf", sgf), "lines.lib");
+  const page = await open((await serve("lines.lib")).address);
+  await page.locator(".item", { hasText: "h8" }).click();
+  await see(page, ".item", "h9");
+  await page.mouse.click(...(await gomokuPoint(page, "h7")));
+  await see(page, ".item", /[fj]6The main line/);
+  await shot(page, "library");
+  await page.locator(".item", { hasText: "The main line" }).click();
+  await see(page, ".comment", "The main line");
 });

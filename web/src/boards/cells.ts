@@ -45,7 +45,7 @@ export function tableOf(cells: Cells) {
   const pair = (index: number): Pair<number> => [at(index), at(index + 1)];
   const men = (side: Side) => cells.slice(menAt(side, OFF), menAt(side, BAR) + 1);
   return {
-    roller: (at(TABLE.roller) ? 1 : 0) as Side,
+    roller: at(TABLE.roller) as Side,
     phase: at(TABLE.phase),
     dice: pair(TABLE.dice),
     cube: at(TABLE.cube),

@@ -68,11 +68,11 @@ export function Assessment({ place, cells }: InsightProps) {
               counts("Pipples", race.pipples, 1),
               counts("Pips", race.pips, 0),
               counts("Wastage", race.wastage, 2),
-              odds("Wins by the count", race.win, 1 - race.win),
+              odds("Wins the race", race.win, 1 - race.win),
             ]}
             coloured
           />
-          <p class="hint">A pipple is a hundredth of a roll.</p>
+          <p class="hint">A pipple is a hundredth of a roll. {race.misfit}</p>
         </>
       )}
     </div>

@@ -23,7 +23,17 @@ function effort({ source, depth, nodes, seconds }: Analysis): string {
   return source ? capital(source) : `Depth ${depth}${rate}`;
 }
 
-export function Lines({ cells, graft, draw, on, onSwitch, asked, onDeeper, isQuiet }: LinesProps) {
+export function Lines({
+  cells,
+  view,
+  graft,
+  draw,
+  on,
+  onSwitch,
+  asked,
+  onDeeper,
+  isQuiet,
+}: LinesProps) {
   const analysis = asked.answer ?? asked.news;
   const lines = analysis?.lines ?? [];
   const [hovered, setHovered] = useStateFor<number | null>(cells, null);
@@ -55,6 +65,9 @@ export function Lines({ cells, graft, draw, on, onSwitch, asked, onDeeper, isQui
         )}
       </div>
       <Problem text={asked.error ?? analysis?.warnings[0]} />
+      {on && !!view?.throws.length && asked.answer?.lines.length === 0 && (
+        <p class="empty">Roll, or choose the dice below.</p>
+      )}
       {candidates.length > 0 ? (
         <Candidates
           candidates={candidates}

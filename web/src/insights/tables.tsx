@@ -32,12 +32,14 @@ export function Tables({ place, cells, play, draw }: InsightProps) {
         <Value {...answer.value} />
       </div>
       {answer.tooSlow && <p class="problem">The 40-move rule would draw the game first.</p>}
-      {moves.map((value) => (
-        <button key={value.move} class="item" onClick={() => play(value.move)}>
-          <b class="fill">{value.move}</b>
-          <Value {...value} />
-        </button>
-      ))}
+      <div>
+        {moves.map((value) => (
+          <button key={value.move} class="item" onClick={() => play(value.move)}>
+            <b class="fill">{value.move}</b>
+            <Value {...value} />
+          </button>
+        ))}
+      </div>
       <p class="hint">MTC counts the plies to the next capture or man's move, with best play.</p>
     </div>
   );

@@ -59,21 +59,21 @@ export function Note({ game, cursor, players, ending }: NoteProps) {
           </button>
         )}
       </div>
+      {ending && <p class="ending">{endingText(ending, players)}</p>}
       {fault && (
         <>
           <p>
-            <b class={fault.severity}>{capital(fault.severity)}</b> by {players[node.mover]}:{" "}
-            {fault.kind} ({lossText(game, fault.loss)})
+            <b class={fault.severity}>{capital(fault.severity)}</b>, {fault.kind}{" "}
+            <span class="quiet">{lossText(game, fault.loss)}</span>
           </p>
-          <p>
-            <span class="best">Better</span>{" "}
-            <LineOfPlay nodes={follow(node.parent, fault.better)} cursor={cursor} />{" "}
-            {!fault.candidates && <ScoreTag score={fault.betterScore} />}
-          </p>
+          <div class="line">
+            <span class="best">Better</span>
+            <LineOfPlay nodes={follow(node.parent, fault.better)} cursor={cursor} />
+            {game !== "backgammon" && <ScoreTag score={fault.betterScore} />}
+          </div>
         </>
       )}
       {comment && <p class="comment">{comment}</p>}
-      {ending && <p class="ending">{endingText(ending, players)}</p>}
     </div>
   );
 }

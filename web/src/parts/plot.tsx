@@ -24,10 +24,11 @@ function courseOf({ root, node, goTo }: Cursor) {
     nodes,
     steps: nodes.map((_, index) => index),
     onPick: (index: number) => goTo(nodes[index] ?? root),
-    drawNow: ({ ctx, valToPos }: uPlot) => {
+    drawNow: (plot: uPlot) => {
+      const { ctx } = plot;
       ctx.fillStyle = "#e0772b";
       ctx.fillRect(
-        valToPos(now, "x", true) - uPlot.pxRatio,
+        plot.valToPos(now, "x", true) - uPlot.pxRatio,
         0,
         2 * uPlot.pxRatio,
         ctx.canvas.height,

@@ -6,7 +6,12 @@ import type { GameInfo, GameName, Rules, Setting } from "../wire";
 import { capital } from "../words";
 import { Field, Problem, Switch } from "./widgets";
 
-/** Where a setting's own name would not be understood. */
+/** Where the command line's word would not be understood. */
+const NAMES: Record<string, string> = {
+  rif: "RIF",
+  "soosorv-8": "Soosõrv-8",
+  "taraguchi-10": "Taraguchi-10",
+};
 const LABELS: Record<string, string> = { match: "Match to", jacoby: "Jacoby rule", size: "Board" };
 
 /** What the game offers under these rules. While they are refused, what it offered before. */
@@ -18,7 +23,8 @@ export function useGameInfo(game: GameName, rules: Rules): { info?: GameInfo; er
 }
 
 function optionsOf({ name, choices, range }: Setting): [string, string][] {
-  if (choices) return choices.map((choice) => [choice, capital(choice.replaceAll("-", " "))]);
+  if (choices)
+    return choices.map((choice) => [choice, NAMES[choice] ?? capital(choice.replaceAll("-", " "))]);
   const [least = 0, most = 0] = range ?? [];
   return Array.from({ length: most - least + 1 }, (_, index) => {
     const value = String(least + index);

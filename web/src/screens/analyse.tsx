@@ -104,11 +104,7 @@ function GamePicker({ game }: { game: GameName }) {
 
 function Analysis({ first, view }: { first: Place; view: View }) {
   const engine = useEngine();
-  const root = useMemo(() => {
-    const root = Node.root(view.cells);
-    root.graft(view.plies);
-    return root;
-  }, [view]);
+  const root = useMemo(() => Node.of(view), [view]);
   const cursor = useCursor(root, () => root.end());
   const place = cursor.node.place(first);
   useAddress(linkTo(place));

@@ -18,7 +18,7 @@ import { useAsk } from "../hooks";
 import { Stage } from "../parts/stage";
 import { Field, Problem, Segments, Stone, Switch } from "../parts/widgets";
 import { go, linkTo } from "../route";
-import { changed } from "../tree";
+import { Node, changed } from "../tree";
 import type { Cells, GameName, Place, Side, View } from "../wire";
 import { BOTH, SIDES, other } from "../words";
 
@@ -146,7 +146,7 @@ function Stakes({ cells, change }: { cells: Cells; change: (...change: number[])
 export function Editor({ place, view }: { place: Place; view: View }) {
   const { game, rules } = place;
   const [cells, setCells] = useState(() => {
-    const cells = view.plies.reduce((cells, { change }) => changed(cells, change), view.cells);
+    const { cells } = Node.of(view).end();
     // Forbidden points follow from the stones, and would be stale.
     return cells.map((value, index) =>
       game === "gomoku" && index >= GRID.points && value > POINT.white ? 0 : value,

@@ -110,6 +110,34 @@ function Standings({ event: { entrants } }: { event: Event }) {
   );
 }
 
+function Swiss({ rows: [headings = [], ...rows] }: { rows: string[][] }) {
+  return (
+    <section class="card padded">
+      <h2>Swiss order</h2>
+      <div class="sideways">
+        <table class="figures" aria-label="Swiss order">
+          <thead>
+            <tr>
+              {headings.map((heading) => (
+                <th key={heading}>{heading}</th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, index) => (
+              <tr key={index}>
+                {row.map((cell, column) =>
+                  column < 2 ? <th key={column}>{cell}</th> : <td key={column}>{cell}</td>,
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
+  );
+}
+
 function Sprt({ sprt }: { sprt: NonNullable<Event["sprt"]> }) {
   const {
     llr,
@@ -237,6 +265,7 @@ export function Report({ route, event, shelf }: { route: Route; event: Event; sh
           {capital(terms)} · {played} of {scheduled} {unit}
         </p>
       </div>
+      {event.swiss && <Swiss rows={event.swiss} />}
       <Standings event={event} />
       {sprt && <Sprt sprt={sprt} />}
       {playing.length > 0 && (
@@ -257,6 +286,12 @@ export function Report({ route, event, shelf }: { route: Route; event: Event; sh
             <p key={forfeit}>{forfeit}</p>
           ))}
         </section>
+      )}
+      {event.isCut && (
+        <p class="quiet">
+          This page holds the first games only. <code>trilude serve</code> on its folder shows them
+          all.
+        </p>
       )}
       <Games headings={shelf.headings} base={BASE} newestFirst={state === "running"} />
     </main>

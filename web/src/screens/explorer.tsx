@@ -15,7 +15,7 @@ import { Rollout } from "../insights/rollout";
 import { Tables } from "../insights/tables";
 import { Threats } from "../insights/threats";
 import { Branches } from "../parts/branches";
-import { Candidates } from "../parts/candidates";
+import { Weighed } from "../insights/weighed";
 import { Moves, Steps } from "../parts/moves";
 import { Note } from "../parts/note";
 import { Stage } from "../parts/stage";
@@ -28,9 +28,9 @@ interface ExplorerProps {
   base: Omit<Place, "moves">;
   cursor: Cursor;
   /** Given for a recorded game, where the engine is off until it is wanted. */
-  record?: { players: Pair<string>; ending: Ending | null; plies: number };
-  /** The games that the position is looked up in. */
-  collection?: Upload;
+  record?: { players: Pair<string>; ending: Ending | null; plies: number; hasVariations: boolean };
+  /** The games or the library that the position is looked up in. */
+  collection?: { name: string; file: Upload };
   header: ComponentChildren;
   plot?: ComponentChildren;
   /** Has a column of its own where there is room, and else the first tab. */
@@ -52,7 +52,7 @@ function withRoll(view: View | undefined): View | undefined {
 export function Explorer({ base, cursor, record, collection, header, plot, about }: ExplorerProps) {
   const engine = useContext(Engine);
   const { game } = base;
-  const { root, node, goTo } = cursor;
+  const { node, goTo } = cursor;
   const shown = shownAt(game, node);
   const { cells } = shown;
   const place = shown.place(base);
@@ -63,7 +63,8 @@ export function Explorer({ base, cursor, record, collection, header, plot, about
   const [bottom, setBottom] = useState<Side>(USUAL_BOTTOM[game]);
   const flip = () => setBottom(other(bottom));
   useKeys({ f: flip });
-  const [isOn, setOn] = useStored(record ? "engine.review" : "engine", !record);
+  const isStudy = !!(record ?? collection);
+  const [isOn, setOn] = useStored(isStudy ? "engine.review" : "engine", !isStudy);
   const [deep, setDeep] = useStateFor(shown, false);
   const [lineMarks, setLineMarks] = useState<Marks>({});
   const [tabMarks, setTabMarks] = useState<Marks>({});
@@ -83,10 +84,20 @@ export function Explorer({ base, cursor, record, collection, header, plot, about
   const { fault } = node.ply;
   const isPhone = useMedia("(max-width: 799px)");
   const isWide = useMedia(`(min-width: ${game === "backgammon" ? 1420 : 1240}px)`);
+  const candidates = fault?.candidates && (
+    <Weighed
+      key={node.depth}
+      {...{ fault, played: node.ply, player: players[node.mover], draw: setTabMarks }}
+    />
+  );
   const tabs: Record<string, ComponentChildren> = {};
+  const played = collection && <Played {...insight} file={collection.file} />;
+  if (!record && played) tabs[collection.name] = played;
   if (!isWide && record) tabs[about.name] = about.content;
   if (isPhone && engine) tabs.Engine = <></>;
   tabs.Moves = <Moves game={game} cursor={cursor} />;
+  if (isPhone && record && game === "backgammon")
+    tabs.Plays = candidates ?? <p class="empty">An error has its candidates here.</p>;
   if (engine && game === "checkers") tabs.Tables = <Tables {...insight} />;
   if (engine && game === "gomoku") {
     tabs.Threats = <Threats {...insight} />;
@@ -96,20 +107,18 @@ export function Explorer({ base, cursor, record, collection, header, plot, about
     tabs.Cube = isOpen && <Assessment {...insight} />;
     tabs.Rollout = isOpen && <Rollout {...insight} />;
   }
-  const isTree =
-    record && game !== "backgammon" && root.size(record.plies * 3 + 4) > record.plies * 3 + 3;
-  if (isTree)
+  if (record?.hasVariations && game !== "backgammon")
     tabs.Tree = (
       <div class="padded">
         <Branches cursor={cursor} draw={setTabMarks} />
       </div>
     );
-  if (engine && collection) tabs.Played = <Played {...insight} file={collection} />;
+  if (record && played) tabs[collection.name] = played;
   if (!isWide && !record) tabs[about.name] = about.content;
   const [chosen, choose] = useState("");
   const [tab = "Moves"] = chosen in tabs ? [chosen] : Object.keys(tabs);
 
-  const isThinking = isOn && isOpen && !(tab === "Rollout");
+  const isThinking = isOn && isOpen && tab !== "Rollout";
   const asked = useAsk(
     "analyse",
     isThinking ? { ...place, lines: game === "backgammon" ? 5 : 3, deep } : null,
@@ -183,18 +192,9 @@ export function Explorer({ base, cursor, record, collection, header, plot, about
       <div class="scroll" role="tabpanel">
         {isPhone && <div hidden={tab !== "Engine"}>{lines}</div>}
         {isPhone && tab === about.name && plot}
-        {tab === "Moves" && fault?.candidates && (
-          <div class="pinned">
-            <Candidates
-              candidates={fault.candidates}
-              player={players[node.mover]}
-              played={node.ply.move}
-              onPick={(index) => engine && play(fault.candidates?.[index]?.move ?? "")}
-            />
-          </div>
-        )}
         {tabs[tab]}
       </div>
+      {!isPhone && tab === "Moves" && candidates}
       {isOpen && game === "gomoku" && view.prompt && (
         <div class="row wrap foot">
           <span class="fill">{capital(view.prompt)}</span>

@@ -7,7 +7,7 @@ import { Settings, useGameInfo } from "../parts/settings";
 import { Field, Segments, Stone, Switch } from "../parts/widgets";
 import { go } from "../route";
 import { type Saved, type Terms, begin, load, placeOfSaved, randomSeed } from "../saved";
-import { changed } from "../tree";
+import { Node } from "../tree";
 import type { GameName, Pair, Place, Side } from "../wire";
 import { BOTH, GAMES, SIDES, capital } from "../words";
 
@@ -46,7 +46,7 @@ function Card({
     "view",
     saved === undefined ? null : { ...(saved ? placeOfSaved(saved) : sample), from: 0 },
   ).answer;
-  const cells = view?.plies.reduce((cells, { change }) => changed(cells, change), view.cells);
+  const cells = view && Node.of(view).end().cells;
   return (
     <div class="choice">
       <button class="card" aria-pressed={isChosen} aria-label={NAMES[game]} onClick={onChoose}>
@@ -95,7 +95,10 @@ function Form({ game }: { game: GameName }) {
         <Segments
           label="Level"
           value={terms.level}
-          options={(info?.levels ?? [terms.level]).map((level) => [level, capital(level)])}
+          options={(info?.levels ?? [terms.level]).map((level) => [
+            level,
+            capital(level.replace("-plus", "+")),
+          ])}
           onChange={(level) => set({ level })}
         />
       </Field>

@@ -65,11 +65,7 @@ function Game({ session, moment, onReview }: GameProps) {
     colourOf(moment, saved.human),
     isUsersTurn(moment),
   ];
-  const root = useMemo(() => {
-    const root = Node.root(view.cells);
-    root.graft(view.plies);
-    return root;
-  }, [view]);
+  const root = useMemo(() => Node.of(view), [view]);
   const cursor = useCursor(root, () => root.end());
   const { node } = cursor;
   const isLive = node.children.length === 0;
@@ -79,10 +75,11 @@ function Game({ session, moment, onReview }: GameProps) {
   const home = game === "gomoku" ? 0 : side;
   const [dialogue, setDialogue] = useStateFor<Dialogue | null>(saved, null);
   const [wantsHint, setWantsHint] = useStateFor(saved, false);
-  const hint = useAsk(
+  const hinted = useAsk(
     "move",
     wantsHint && mayMove ? { ...place, level: "full", seed, hint: true } : null,
-  ).answer;
+  );
+  const hint = hinted.answer;
   const nextSeed = seed + earlier.length + 1;
   const next = useAsk(
     "next",
@@ -233,7 +230,9 @@ function Game({ session, moment, onReview }: GameProps) {
                   ? "You cannot move"
                   : "Your move"}
           </h2>
-          {(view.seat !== saved.human || (wantsHint && !hint)) && <span class="spinner" />}
+          {(view.seat !== saved.human || (wantsHint && !hint && !hinted.error)) && (
+            <span class="spinner" />
+          )}
           <span class="fill" />
           <span class="quiet">{view.name}</span>
         </div>
@@ -280,7 +279,9 @@ function Game({ session, moment, onReview }: GameProps) {
       }
     >
       <div class="head">
-        <h2 class="fill">{capital(rules.rule === "renju" ? rules.rule : game)}</h2>
+        <h2 class="fill">
+          {capital(rules.variant ?? (rules.rule === "renju" ? rules.rule : game))}
+        </h2>
         <Tool icon="search" label="Open in Analyse" onClick={() => go(linkTo(node.place(place)))} />
         <Tool icon="download" label="Download the game" onClick={save} />
         <Tool icon="plus" label="New game" onClick={() => go("#/play")} />

@@ -9,7 +9,7 @@ import { Tool } from "../parts/icons";
 import { Stage } from "../parts/stage";
 import { Bar, Problem } from "../parts/widgets";
 import { go, linkTo } from "../route";
-import { changed } from "../tree";
+import { Node } from "../tree";
 import type { Place } from "../wire";
 import { SIDES, lossText, moveText } from "../words";
 
@@ -39,11 +39,12 @@ function Asked({
   const [move, setMove] = useState<string | null>(null);
   const { answer: view, error } = useAsk("view", { ...place, from: 0 });
   const verdict = useAsk("judge", move === null ? null : { ...place, move });
-  const isRight = verdict.answer && !verdict.answer.severity && move !== played;
-  const cells = useMemo(
-    () => view?.plies.reduce((cells, { change }) => changed(cells, change), view.cells),
-    [view],
-  );
+  const isRight =
+    verdict.answer &&
+    !verdict.answer.severity &&
+    move !== played &&
+    verdict.answer.loss <= loss / 2;
+  const cells = useMemo(() => view && Node.of(view).end().cells, [view]);
   const next = () => {
     onVerdict(!!isRight);
     if (onNext) onNext();
@@ -62,9 +63,6 @@ function Asked({
   const marks: Marks = verdict.answer
     ? { arrows: [{ path: verdict.answer.better.path, tone: "best" }] }
     : { last: view.plies.at(-1)?.path };
-  const choices = view.choices.map((choice) =>
-    choice.move === "roll" ? { ...choice, label: "No double" } : choice,
-  );
   return (
     <Stage
       {...{ game, cells, bottom }}
@@ -72,7 +70,7 @@ function Asked({
       board={
         <Board
           {...{ game, cells, bottom, marks }}
-          view={move === null ? Object.assign(view, { choices }) : undefined}
+          view={move === null ? view : undefined}
           onMove={setMove}
           confirms
         />
@@ -90,12 +88,17 @@ function Asked({
         {move !== null && verdict.answer && (
           <>
             <h2 class={isRight ? "best" : "blunder"}>{isRight ? "Right" : "Not this time"}</h2>
-            <p>
-              You chose <b>{moveText(move)}</b>
-              {verdict.answer.loss > 0.0005 && ` (${lossText(game, verdict.answer.loss)})`}. Best is{" "}
-              <b class="best">{moveText(verdict.answer.better.move)}</b>. In the game it was{" "}
-              <b>{moveText(played)}</b> ({lossText(game, loss)}).
-            </p>
+            {[
+              ["Best", verdict.answer.better.move, 0] as const,
+              ...(move === played ? [] : [["Your choice", move, verdict.answer.loss] as const]),
+              ["In the game", played, loss] as const,
+            ].map(([label, move, loss]) => (
+              <div key={label} class="row">
+                <span class="fill quiet">{label}</span>
+                <b class={loss ? "" : "best"}>{moveText(move)}</b>
+                {loss > 0 && <span class="quiet">{lossText(game, loss)}</span>}
+              </div>
+            ))}
           </>
         )}
         <p class="quiet">{about}</p>

@@ -166,9 +166,15 @@ function Game({
   );
   return (
     <Explorer
-      {...{ cursor, header, collection }}
+      {...{ cursor, header }}
+      collection={collection && { name: "Played", file: collection }}
       base={sheet}
-      record={{ players, ending: sheet.ending, plies: sheet.plies.length }}
+      record={{
+        players,
+        ending: sheet.ending,
+        plies: sheet.plies.length,
+        hasVariations: sheet.plies.some((ply) => ply.alternatives),
+      }}
       plot={
         sheet.reviewed
           ? sheet.plies.length > 0 && <Plot cursor={cursor} />

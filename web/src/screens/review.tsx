@@ -10,6 +10,7 @@ import { Bar, Figures, Problem } from "../parts/widgets";
 import { type Route, go } from "../route";
 import type { GameName, Heading, MatchReport, Progress, Sheet, Upload } from "../wire";
 import { messageOf, namesOf } from "../words";
+import { Library } from "./library";
 import { type Question, Quiz } from "./quiz";
 import { Record } from "./record";
 
@@ -137,8 +138,9 @@ export function Review({ route, file, onFile }: ReviewProps) {
   useTask(file, async (signal) => {
     if (!file) return;
     try {
-      const game = await engine.ask("identify", { file }, { signal });
-      setOpened({ game, headings: await engine.ask("list", { game, file }, { signal }) });
+      const { game, isLibrary } = await engine.ask("identify", { file }, { signal });
+      const headings = isLibrary ? [] : await engine.ask("list", { game, file }, { signal });
+      setOpened({ game, headings });
     } catch (error) {
       setOpened(`${file.name}: ${messageOf(error)}`);
     }
@@ -182,6 +184,7 @@ export function Review({ route, file, onFile }: ReviewProps) {
     return <Quiz questions={questions(group)} back={`${BASE}/${group + 1}`} />;
   }
   const opener = <Opener onFile={onFile} label="Open another file" />;
+  if (headings.length === 0) return <Library key={route.visit} {...{ route, file, opener }} />;
   return (
     <Collection
       {...{ route, file, reviewed, opener }}

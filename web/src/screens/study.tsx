@@ -57,8 +57,8 @@ export function Study({ route }: { route: Route }) {
       </main>
     );
   }
-  const { profile, players, warnings } = answer;
-  const { matches, quiz } = profile;
+  const { profile, players } = answer;
+  const { matches, quiz, warnings } = profile;
   if (route.parts[1] === "quiz") {
     const questions = quiz.map(({ file, position, move, loss }) => ({
       place: { game: "backgammon" as const, rules: {}, start: position, moves: [] },
@@ -124,7 +124,7 @@ export function Study({ route }: { route: Route }) {
               matches.map((match) => match.running_pr),
             ]}
           />
-          <Legend names={["Each match", "All so far"]} />
+          <Legend names={["Each match", "The last ten"]} />
         </section>
       )}
       <div class="halves">

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use trilude_backgammon::engine::cube::CubeEquities;
 use trilude_backgammon::engine::rollout::{Estimate, Ledger, Rollout, Settings};
-use trilude_backgammon::race::{PIPS_PER_ROLL, outfield};
+use trilude_backgammon::race::{PIPS_PER_ROLL, outfield, woolsey};
 use trilude_backgammon::{Engine, Move, Position};
 use trilude_core::job::Shard;
 
@@ -45,6 +45,7 @@ pub(super) fn assess(engine: &Engine, call: &Call) -> Result<Value> {
             "pips": men.map(|men| men.pips()),
             "pipples": rolls.each_ref().map(|rolls| 100.0 * rolls.mean),
             "wastage": ([0, 1].map(|it| PIPS_PER_ROLL * rolls[it].mean - f64::from(men[it].pips()))),
+            "misfit": position.board().is_bear_off().then(|| woolsey::Race::new(position.board()).misfit()).flatten(),
             "win": rolls[roller].beats(&rolls[1 - roller]),
         })
     });

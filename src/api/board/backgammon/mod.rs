@@ -9,7 +9,7 @@ use trilude_backgammon::board::{Board, Dice};
 use trilude_backgammon::nactation::{Names, Spelling};
 use trilude_backgammon::position::{Action, Phase};
 use trilude_backgammon::stakes::Stakes;
-use trilude_backgammon::{Engine, Move, Position, Rules};
+use trilude_backgammon::{Engine, Move, Position, Rules, tutor};
 use trilude_core::job::derive_seed;
 
 use super::call::{Call, Engines};
@@ -40,7 +40,7 @@ fn named(position: &Position, rows: impl Iterator<Item = (Move, Candidate)>) -> 
 }
 
 impl Hosted for Position {
-    const THRESHOLDS: [f64; 3] = [0.04, 0.08, 0.16];
+    const THRESHOLDS: [f64; 3] = [tutor::THRESHOLD as f64, 0.08, 0.16];
 
     /// Each level has a depth of its own.
     fn play_limits() -> Limits {
