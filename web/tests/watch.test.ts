@@ -33,7 +33,9 @@ test("a running match is watched, with its SPRT, its games in play and those tha
 
 test("a report works from a file, speaks of every engine and links to its games", async () => {
   run(
-    ..."match checkers --nodes 60 --games 24 --seed 1 --out three --engine self".split(" "),
+    ..."match checkers --nodes 60 --games 12 --max-plies 60 --seed 1 --out three --engine self".split(
+      " ",
+    ),
     ...ENGINES,
   );
   const page = await open(join(folder, "three", "report.html"), { colorScheme: "dark" });

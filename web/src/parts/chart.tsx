@@ -15,8 +15,8 @@ export const COLOURS = [
 ];
 export const AXIS: uPlot.Axis = {
   stroke: "#8a857c",
-  font: "12px system-ui, sans-serif",
-  labelFont: "12px system-ui, sans-serif",
+  font: "12px Roboto, system-ui, sans-serif",
+  labelFont: "12px Roboto, system-ui, sans-serif",
   labelSize: 18,
   grid: { stroke: "#8882", width: 1 },
   ticks: { show: false },

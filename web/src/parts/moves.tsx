@@ -70,11 +70,16 @@ export function Moves({ game, cursor }: { game: GameName; cursor: Cursor }) {
   }, [current]);
 
   const isWhole = root.size(MOST_LISTED) < MOST_LISTED;
+  // A better play with nothing after it is in the note, and would only break up the list.
+  const isInNote = ({ ply }: Node, other: Node) =>
+    ply.fault?.better[0]?.move === other.ply.move &&
+    other.children.length === 0 &&
+    other !== current;
   const cells: ComponentChildren[] = [];
   let [row, side, column] = [0, 1, 2];
   let others: Node[] = [];
   for (const node of isWhole ? root.rest() : [...current.line(), ...current.rest()]) {
-    if (isWhole) others.push(...othersOf(node));
+    if (isWhole) others.push(...othersOf(node).filter((other) => !isInNote(node, other)));
     if (!isListed(node)) continue;
     if (node.mover <= side) row++;
     if (node.mover < column)

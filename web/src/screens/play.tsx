@@ -34,6 +34,14 @@ type Dialogue =
   | { kind: "said"; text: string }
   | ({ kind: "tutor"; move: string } & Asks["judge"]["answer"]);
 
+/** A game's title with one more of its rules. */
+function titled(title: string, [name, value]: [string, string]): string {
+  if (name === "size") return `${title}, ${value} × ${value}`;
+  if (name === "match") return `${title} to ${value}`;
+  if (name === "variant" || value === "renju") return title.replace(/^\w+/, capital(value));
+  return `${title}, ${value === "true" ? name : value}`;
+}
+
 function Clock({ moment, seat }: { moment: Moment; seat: Side }) {
   const [, tick] = useReducer((count: number) => count + 1, 0);
   const isRunning = ticking(moment) === seat;
@@ -279,9 +287,7 @@ function Game({ session, moment, onReview }: GameProps) {
       }
     >
       <div class="head">
-        <h2 class="fill">
-          {capital(rules.variant ?? (rules.rule === "renju" ? rules.rule : game))}
-        </h2>
+        <h2 class="fill">{Object.entries(rules).reduce(titled, capital(game))}</h2>
         <Tool icon="search" label="Open in Analyse" onClick={() => go(linkTo(node.place(place)))} />
         <Tool icon="download" label="Download the game" onClick={save} />
         <Tool icon="plus" label="New game" onClick={() => go("#/play")} />

@@ -13,8 +13,8 @@ import { Figures, Problem, Stone } from "../parts/widgets";
 import { type Route, go, linkTo, useAddress } from "../route";
 import { Engine } from "../transport";
 import { Node } from "../tree";
-import type { MatchReport, Sheet, Upload } from "../wire";
-import { endingText, lossText, messageOf, namesOf } from "../words";
+import type { Figure, MatchReport, Sheet, Upload } from "../wire";
+import { BOTH, duration, endingText, lossText, messageOf, namesOf } from "../words";
 import { Explorer } from "./explorer";
 
 const WORST = 8;
@@ -39,6 +39,23 @@ function faultsOf({ root }: Cursor): Node[] {
   return root.rest().filter(({ ply }) => ply.fault);
 }
 
+/** How long each player thought, where the record says. */
+function timesOf({ root }: Cursor): Figure[] {
+  const times = BOTH.map((side) =>
+    root.rest().flatMap((node) => (node.mover === side ? (node.ply.millis ?? []) : [])),
+  );
+  const sum = (millis: number[]) => millis.reduce((sum, more) => sum + more, 0);
+  const row = (label: string, of: (millis: number[]) => number): Figure => {
+    return { label, values: [duration(of(times[0] ?? [])), duration(of(times[1] ?? []))] };
+  };
+  if (times.flat().length === 0) return [];
+  return [
+    row("In all", sum),
+    row("A move", (millis) => sum(millis) / (millis.length || 1)),
+    row("Longest", (millis) => Math.max(0, ...millis)),
+  ];
+}
+
 function Summary({
   sheet,
   cursor,
@@ -50,6 +67,7 @@ function Summary({
   const faults = faultsOf(cursor).sort(
     (a, b) => (b.ply.fault?.loss ?? 0) - (a.ply.fault?.loss ?? 0),
   );
+  const times = timesOf(cursor);
   const position = cursor.node.ply.fault?.position;
   return (
     <div class="padded">
@@ -66,6 +84,7 @@ function Summary({
       {sheet.figures && (
         <Figures title="This game" players={players} figures={sheet.figures} coloured />
       )}
+      {times.length > 0 && <Figures title="Time" players={players} figures={times} coloured />}
       {sheet.reviewed && (
         <div role="group" aria-label="Worst errors">
           <h3>{faults.length ? "Worst errors" : "No errors were found"}</h3>
