@@ -47,7 +47,7 @@ impl Depicted for Position {
         let (stakes, number) = (self.stakes(), |side: Side| side.index() as u32);
         let phase = match self.phase() {
             Phase::Opening => 0,
-            Phase::Turn => 1,
+            Phase::Turn | Phase::Beavered => 1,
             Phase::Doubled => 2,
             Phase::Throw => 3,
             Phase::Play(_) => 4,
@@ -59,7 +59,9 @@ impl Depicted for Position {
         cells.extend(stakes.score);
         cells.extend([stakes.match_length, stakes.crawford.into()]);
         for side in Side::BOTH {
-            cells.extend(self.board_of(side).mover().counts().map(u32::from));
+            let mut men = self.board_of(side).mover().counts();
+            men[0] = self.off(side);
+            cells.extend(men.map(u32::from));
         }
         cells
     }
