@@ -2,7 +2,7 @@
 
 use std::io::{self, BufReader, Read, Write};
 
-use lz4_flex::frame::{FrameDecoder, FrameEncoder};
+use lz4_flex::frame::{FrameDecoder, FrameEncoder, FrameInfo};
 use trilude_core::text::Charset;
 
 use super::entry::Entry;
@@ -75,7 +75,8 @@ pub fn read(input: impl Read, charset: &Charset) -> io::Result<Vec<(Key, Entry)>
 /// A compressed file, and how many entries it holds: all but those of caro.
 pub fn write(entries: &[(Key, Entry)]) -> io::Result<(Vec<u8>, usize)> {
     let known = || entries.iter().filter(|(key, _)| !key.is_caro());
-    let (mut frame, count) = (FrameEncoder::new(Vec::new()), known().count());
+    let checked = FrameInfo::new().content_checksum(true);
+    let (mut frame, count) = (FrameEncoder::with_frame_info(checked, Vec::new()), known().count());
     frame.write_all(&(count as u32 + 1).to_le_bytes())?;
     let mut field =
         |bytes: &[u8]| frame.write_all(&[&(bytes.len() as u16).to_le_bytes(), bytes].concat());
