@@ -36,6 +36,7 @@ mod page;
 pub mod records;
 mod review;
 mod serve;
+mod study;
 mod wire;
 
 /// The program's entry point, for its executable alone.

@@ -18,6 +18,7 @@ mod review;
 mod rules;
 mod serve;
 mod show;
+mod study;
 mod thinking;
 mod tune;
 mod values;
@@ -68,6 +69,7 @@ enum Command {
     Backgammon(backgammon::Command),
     Serve(serve::Args),
     Engine(engine::Args),
+    Study(study::Args),
     #[command(flatten)]
     Arena(arena::Command),
     Review(review::Args),
@@ -117,6 +119,7 @@ fn run(Cli { globals, command, .. }: Cli) -> Result<()> {
         Some(Command::Backgammon(command)) => backgammon::run(command, &globals),
         Some(Command::Serve(args)) => serve::run(args, &globals),
         Some(Command::Engine(args)) => engine::run(args, &globals),
+        Some(Command::Study(args)) => study::run(args, &globals),
         Some(Command::Arena(command)) => arena::run(command, &globals),
         Some(Command::Review(args)) => review::run(args, &globals),
         Some(Command::Cluster(args)) => cluster::run(args, &globals, split),

@@ -1,9 +1,11 @@
 //! `trilude review`.
 
 pub mod files;
+pub mod matches;
+mod summary;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use serde_json::json;
@@ -12,19 +14,22 @@ use trilude_tables::AtomicFile;
 
 use super::thinking::Thinking;
 use super::{Answer, Globals, Usage};
-use crate::Signals;
-use crate::games::with_game;
+use crate::games::{GameName, with_game};
 use crate::page::{Depicted, Page};
 use crate::review::{Format, Judge, Review, Source, Totals, Writer};
+use crate::{Engine as _, Signals, backgammon};
 use files::Reading;
+use matches::{Grading, Reports};
+use summary::{FileSummary, Summary};
 
 const EXAMPLES: &str = "\
 Unless a limit is given, each position gets 50,000 nodes in checkers, 30,000 nodes in gomoku and
-3 plies in backgammon.
+3 plies in backgammon, where what seems wrong or close is then rolled out, on all cores.
 
 Examples:
   trilude review games.pdn --out annotated.pdn
   trilude review match.mat --html match.html
+  trilude review match.xg --summary
   trilude review problems.pdn --nodes 200000
   trilude review game.psq --rule renju --out annotated.sgf
   trilude review collection.sgf --no-analysis --json";
@@ -36,9 +41,17 @@ Examples:
 pub struct Args {
     /// The games to review
     file: PathBuf,
-    /// Only check that the games are legal
+    /// Only check that the games are legal, and show any analysis that the file holds
     #[arg(long)]
     no_analysis: bool,
+    /// Print the figures of each backgammon match, or else of the file, in place of the games
+    #[arg(long)]
+    summary: bool,
+    /// As --summary, with each backgammon error's position and candidates
+    #[arg(long)]
+    report: bool,
+    #[command(flatten)]
+    grading: Grading,
     /// Write the games again with the findings added, as PDN, SGF or .mat
     #[arg(long, short, visible_alias = "annotate", value_name = "FILE")]
     out: Option<PathBuf>,
@@ -65,7 +78,21 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
     }
     let source = args.reading.open(&args.file)?;
     let job = Job { args: &args, globals };
-    with_game!(source.game, G => job.run::<G>(source))
+    let is_backgammon = source.game == GameName::Backgammon;
+    if args.grading.is_given() && !(is_backgammon && args.sums_up()) {
+        notice!("warning: --error and --blunder apply only to backgammon's --summary and --report");
+    }
+    if is_backgammon {
+        return job.run_backgammon(source);
+    }
+    let summary = args.sums_up().then(FileSummary::default);
+    with_game!(source.game, G => job.run::<G>(source, job.engine()?, summary))
+}
+
+impl Args {
+    fn sums_up(&self) -> bool {
+        self.summary || self.report
+    }
 }
 
 struct Job<'a> {
@@ -74,11 +101,30 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    fn engine<E: crate::Engine>(&self) -> Result<Option<E>> {
+        (!self.args.no_analysis).then(|| self.args.thinking.engine(self.globals)).transpose()
+    }
+
+    fn run_backgammon(&self, source: Source) -> Result<()> {
+        let (args, mut engine) = (self.args, self.engine::<backgammon::Engine>()?);
+        // Threads change the result only under a limit of nodes or time.
+        if let Some(engine) = engine.as_mut().filter(|_| args.thinking.given_limits().is_none()) {
+            engine.set_option("Threads", &matches::threads(&args.thinking).to_string())?;
+        }
+        let table = engine.as_ref().and_then(|engine| engine.match_equities().cloned());
+        let reports = Reports::new(args.grading.thresholds()?, table, args.report);
+        self.run::<backgammon::Position>(source, engine, args.sums_up().then_some(reports))
+    }
+
     /// Reviews each game as it is read.
-    fn run<G: Depicted>(&self, source: Source) -> Result<()> {
+    fn run<G: Depicted>(
+        &self,
+        source: Source,
+        engine: Option<G::Engine>,
+        mut summary: Option<impl Summary<G>>,
+    ) -> Result<()> {
         let Self { args, globals } = *self;
         let (name, format) = (args.file.display(), source.format);
-        let engine = (!args.no_analysis).then(|| args.thinking.engine(globals)).transpose()?;
         let mut judge = engine.map(|engine| G::Judge::new(engine, args.thinking.given_limits()));
         let mut files = Files::create(args)?;
         let mut checks = args.reading.checks(&args.file, &source, args.out.is_some());
@@ -99,9 +145,13 @@ impl Job<'_> {
                     for warning in review.warnings() {
                         notice!("warning: game {count}: {warning}");
                     }
-                    self.print_text(&totals.add(&review))?;
-                    globals
-                        .print(&Answer { text: review.text(count), json: review.json(count) })?;
+                    let answer = if let Some(summary) = &mut summary {
+                        summary.add(&review)
+                    } else {
+                        self.print_text(&totals.add(&review))?;
+                        Some(Answer { text: review.text(count), json: review.json(count) })
+                    };
+                    answer.iter().try_for_each(|answer| globals.print(answer))?;
                     files.add(review)?;
                 }
                 Err(error) => {
@@ -113,6 +163,9 @@ impl Job<'_> {
         }
         ensure!(count > 0, "{name}: there is no game in it, read as .{}", format.extension());
         self.print_text(&totals.finish())?;
+        if let Some(answer) = summary.as_mut().and_then(Summary::finish) {
+            globals.print(&answer)?;
+        }
         if refused < count {
             files.commit()?;
         }
@@ -147,17 +200,17 @@ impl<G: Depicted> Files<G> {
         if args.out.is_some() && args.out == args.html {
             bail!(Usage("--out and --html name the same file".into()));
         }
-        if let Some(out) = &args.out
-            && Format::of_name(&out.to_string_lossy()).is_some_and(|named| named != G::FORMAT)
-        {
+        let out = args.out.as_deref().unwrap_or(Path::new(""));
+        let format = Format::of_name(&out.to_string_lossy()).unwrap_or(G::FORMAT);
+        let Some(writer) = G::writer_of(format) else {
             let (out, extension) = (out.display(), G::FORMAT.extension());
             bail!(Usage(format!("{out}: the annotated record is a .{extension} file")));
-        }
+        };
         let create = |path| files::create(path, &args.file);
         let title = args.file.file_name().unwrap_or_default().to_string_lossy();
         let page = args.html.as_deref().map(create).transpose()?;
         Ok(Self {
-            record: args.out.as_deref().map(create).transpose()?.map(|file| (file, G::writer())),
+            record: args.out.as_deref().map(create).transpose()?.map(|file| (file, writer)),
             page: page.map(|file| Page::new(file, &title)).transpose()?,
         })
     }

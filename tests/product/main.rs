@@ -23,6 +23,7 @@ mod review;
 #[path = "../common/round_trip.rs"]
 mod round_trip;
 mod serve;
+mod study;
 mod threats;
 mod tune;
 mod ubgi;

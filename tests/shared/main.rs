@@ -16,4 +16,5 @@ mod races;
 mod records;
 #[path = "../common/round_trip.rs"]
 mod round_trip;
+mod study;
 mod threats;

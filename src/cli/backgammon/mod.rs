@@ -2,6 +2,7 @@
 
 mod cube;
 mod eval;
+mod forum;
 mod hypergammon;
 mod nactate;
 mod pipples;
@@ -22,6 +23,7 @@ pub enum Command {
     Common(Box<Common<Position>>),
     Cube(cube::Args),
     Eval(eval::Args),
+    Forum(forum::Args),
     Nactate(nactate::Args),
     Pipples(pipples::Args),
     Rollout(rollout::Args),
@@ -34,6 +36,7 @@ pub fn run(command: Command, globals: &Globals) -> Result<()> {
             .run(globals, Extras { best: ranking::extend, show: add_gnu_id, ..Extras::default() }),
         Command::Cube(args) => cube::run(args, globals),
         Command::Eval(args) => eval::run(args, globals),
+        Command::Forum(args) => forum::run(args, globals),
         Command::Nactate(args) => nactate::run(args, globals),
         Command::Pipples(args) => pipples::run(args, globals),
         Command::Rollout(args) => rollout::run(args, globals),
