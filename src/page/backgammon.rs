@@ -1,14 +1,19 @@
 //! Backgammon as the board draws it: the dice, the stakes, and each side's men on its own places.
 
-use serde::Serialize;
+use std::slice::from_ref;
+
 use trilude_backgammon::position::{Action, Phase};
+use trilude_backgammon::records::notes::Note;
 use trilude_backgammon::{Move, Position};
 use trilude_core::record::Record;
 
-use super::depicted::{Cells, Depicted, Figure, counted_errors};
-use super::ply::Shown;
+use super::depicted::{Cells, Depicted, Figure};
+use super::ply::{Candidate, Fault, Lead, Ply};
+use super::sheet::Sheet;
 use crate::review::Review;
-use crate::review::findings::Tally;
+use crate::review::backgammon::report::{Chance, Choice, follows};
+use crate::review::backgammon::{MatchReport, Mistake, Thresholds};
+use crate::review::findings::Severity;
 use crate::{Game, Score, Side};
 
 /// The layout of the cells.
@@ -18,28 +23,6 @@ pub(crate) mod cells {
     pub const MEN: usize = 11;
     /// A side's places, from off to the bar.
     pub const PLACES: usize = 26;
-}
-
-/// A play or a cube action, with its equity for the player who makes it.
-#[derive(Serialize)]
-pub(crate) struct Candidate {
-    #[serde(flatten)]
-    pub shown: Shown,
-    pub equity: f32,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub chances: Option<[f32; 5]>,
-    /// In Nactation.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub name: Option<String>,
-    /// The standard error of a rollout.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<f32>,
-}
-
-impl Candidate {
-    pub fn new(position: &Position, mv: Move, equity: f32, chances: Option<[f32; 5]>) -> Self {
-        Self { shown: Shown::new(position, mv), equity, chances, name: None, error: None }
-    }
 }
 
 impl Depicted for Position {
@@ -82,23 +65,85 @@ impl Depicted for Position {
     }
 
     fn continues(before: &Record<Self>, record: &Record<Self>) -> bool {
-        let (old, new) = (before.start.stakes(), record.start.stakes());
-        let total = |score: [u32; 2]| u64::from(score[0]) + u64::from(score[1]);
-        before.players == record.players
-            && old.match_length == new.match_length
-            && (new.is_money() || total(new.score) > total(old.score))
+        follows(before, record)
     }
 
     fn figures(reviews: &[Review<Self>]) -> Vec<Figure> {
-        let mut totals = [Tally::default(); 2];
-        for tallies in reviews.iter().filter_map(|review| review.findings.as_ref()?.tallies) {
-            totals.iter_mut().zip(tallies).for_each(|(total, tally)| *total += tally);
-        }
-        let mut figures = vec![
-            Figure::new("PR", totals.map(|tally| format!("{:.2}", tally.performance_rating()))),
-            Figure::new("Decisions", totals.map(|tally| tally.decisions)),
+        let MatchReport { figures: it, length, .. } = report(reviews);
+        let shown = |label, pair: [Option<f64>; 2], text: &dyn Fn(f64) -> String| {
+            Figure::new(label, pair.map(|value| value.map_or("–".into(), text)))
+        };
+        let rating = |label, pair| shown(label, pair, &|pr| format!("{pr:.2}"));
+        let signed = |value: f64| format!("{value:+.3}").replace('-', "−");
+        let worth = |value| match length {
+            0 => signed(value),
+            _ => format!("{:.1}%", 100.0 * value).replace('-', "−"),
+        };
+        let cube_errors = [
+            ("Missed doubles", it.missed_doubles),
+            ("Wrong doubles", it.wrong_doubles),
+            ("Wrong takes", it.wrong_takes),
+            ("Wrong passes", it.wrong_passes),
         ];
-        figures.extend(counted_errors(reviews));
+        let cube_errors = cube_errors.into_iter().filter(|(_, counts)| *counts != [0; 2]);
+        let mut figures = vec![
+            rating("PR", it.pr),
+            rating("Checker play", it.checker_pr),
+            rating("Cube", it.cube_pr),
+            Figure::new("Decisions", it.decisions),
+            Figure::new("Errors", it.errors),
+            Figure::new("Blunders among them", it.blunders),
+        ];
+        figures.extend(cube_errors.map(|(label, counts)| Figure::new(label, counts)));
+        figures.extend([
+            shown("Luck", it.luck, &signed),
+            shown(
+                if length == 0 { "Points" } else { "Match chances" },
+                it.result.map(Some),
+                &worth,
+            ),
+            shown("Without the luck", it.luck_adjusted, &worth),
+        ]);
         figures
     }
+
+    /// The errors are those that the figures count, each with its candidates.
+    fn embellish(review: &Review<Self>, sheet: &mut Sheet) {
+        let MatchReport { mut games, length, thresholds, analyst, .. } = report(from_ref(review));
+        let game = games.remove(0);
+        sheet.tags.extend(analyst.map(|name| ("Analysis", name)));
+        for (ply, step) in sheet.plies.iter_mut().zip(&review.annotated().main.steps) {
+            (ply.notes.luck, ply.notes.fault) = (Note::of(step).and_then(|note| note.luck), None);
+        }
+        let last = sheet.plies.len().saturating_sub(1);
+        for Chance { step, value, .. } in game.chances.into_iter().filter(|_| length > 0) {
+            if let Some(ply) = sheet.plies.get_mut(step.min(last)) {
+                ply.notes.score = Some(Lead::of_match(value));
+            }
+        }
+        for Mistake { step, position, kind, loss, candidates, .. } in game.mistakes {
+            let candidate = |choice: &Choice| {
+                let (mv, chances) = (position.parse_move(&choice.text).ok()?, choice.chances);
+                let chances = Some(chances.map(|chance| chance as f32));
+                Some(Candidate::new(&position, mv, choice.equity as f32, chances))
+            };
+            let best = Score::Equity(candidates[0].equity as f32);
+            let better = Vec::from_iter(position.parse_move(&candidates[0].text).ok());
+            let grades = [0.0, 2.0 * thresholds.error, thresholds.blunder];
+            sheet.plies[step].notes.fault = Some(Box::new(Fault {
+                severity: Severity::of(loss, grades).unwrap_or(Severity::Inaccuracy).name(),
+                kind,
+                loss,
+                better: Ply::line(&position, &better),
+                better_score: Lead::new::<Self>(position.turn(), best),
+                candidates: candidates.iter().filter_map(candidate).collect(),
+                position: Some(position.to_string()),
+            }));
+        }
+    }
+}
+
+fn report(reviews: &[Review<Position>]) -> MatchReport {
+    let games: Vec<_> = reviews.iter().map(Review::annotated).collect();
+    MatchReport::new(&games, Thresholds::default(), None)
 }

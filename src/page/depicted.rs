@@ -65,7 +65,7 @@ pub(crate) trait Depicted: Reviewed {
 }
 
 /// Each player's errors, by severity.
-pub(super) fn counted_errors<G: Reviewed>(reviews: &[Review<G>]) -> Vec<Figure> {
+fn counted_errors<G: Reviewed>(reviews: &[Review<G>]) -> Vec<Figure> {
     let count = |severity, side| {
         let of_game = |review: &Review<G>| {
             let mistakes = review.findings.iter().flat_map(|findings| &findings.mistakes);

@@ -11,9 +11,9 @@ mod gomoku;
 mod ply;
 mod sheet;
 
-pub(crate) use backgammon::{Candidate, cells as backgammon_cells};
+pub(crate) use backgammon::cells as backgammon_cells;
 pub(crate) use depicted::{Cells, Depicted};
 pub(crate) use file::{Page, SCRIPT, STYLE, head};
 pub(crate) use gomoku::{cells as gomoku_cells, index_of};
-pub(crate) use ply::{Ending, Lead, Ply, Shown, change};
+pub(crate) use ply::{Candidate, Ending, Lead, Ply, Shown, change};
 pub(crate) use sheet::{Heading, Lister, Sheet, match_report};

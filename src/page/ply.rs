@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 use trilude_core::record::{Step, Variation};
 
-use super::backgammon::Candidate;
 use super::depicted::{Cells, Depicted};
 use crate::{Outcome, Score, Side};
 
@@ -33,11 +32,23 @@ pub(crate) struct Lead {
 #[derive(Clone, Copy, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 enum Kind {
-    Estimate { value: i32 },
-    Equity { value: f64 },
-    Win { winner: usize, plies: Option<u32> },
-    Table { winner: usize, plies: Option<u32> },
+    Estimate {
+        value: i32,
+    },
+    Equity {
+        value: f64,
+    },
+    Win {
+        winner: usize,
+        plies: Option<u32>,
+    },
+    Table {
+        winner: usize,
+        plies: Option<u32>,
+    },
     Draw,
+    /// The share is the chance of winning a backgammon match.
+    Match,
 }
 
 fn rounded(value: f64) -> f64 {
@@ -48,6 +59,10 @@ impl Lead {
     /// `score` is that of `side`.
     pub fn new<G: Depicted>(side: Side, score: Score) -> Self {
         Self::with_prospects(side, score, G::prospects(score))
+    }
+
+    pub fn of_match(chance: f64) -> Self {
+        Self { kind: Kind::Match, share: rounded(chance) }
     }
 
     pub fn with_prospects(side: Side, score: Score, prospects: f64) -> Self {
@@ -86,6 +101,33 @@ impl From<Outcome> for Ending {
 impl Ending {
     pub fn side(&self) -> Option<Side> {
         self.winner.and_then(|winner| Side::BOTH.get(winner).copied())
+    }
+}
+
+/// A backgammon play or cube action, with its equity for the player who makes it.
+#[derive(Serialize)]
+pub(crate) struct Candidate {
+    #[serde(flatten)]
+    pub shown: Shown,
+    pub equity: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chances: Option<[f32; 5]>,
+    /// In Nactation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name: Option<String>,
+    /// The standard error of a rollout.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<f32>,
+}
+
+impl Candidate {
+    pub fn new<G: Depicted>(
+        position: &G,
+        mv: G::Move,
+        equity: f32,
+        chances: Option<[f32; 5]>,
+    ) -> Self {
+        Self { shown: Shown::new(position, mv), equity, chances, name: None, error: None }
     }
 }
 
@@ -128,6 +170,8 @@ pub(crate) struct Notes {
     /// How the game stands after the move.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Lead>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub luck: Option<f32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fault: Option<Box<Fault>>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]

@@ -170,8 +170,8 @@ impl<G: Depicted> Lister<G> {
         let before = before.filter(|(before, _)| G::continues(before, record));
         let group = before.map_or(index, |(_, group)| group);
         let (players, result) = (record.players.clone(), record.result);
-        let kept = Record { players: players.clone(), result, ..Record::new(record.start.clone()) };
-        self.before = Some((kept, group));
+        let bare = Record { tags: record.tags.clone(), ..Record::new(record.start.clone()) };
+        self.before = Some((Record { players: players.clone(), ..bare }, group));
         let about = tags(record).filter(|(name, _)| ["Event", "Date"].contains(name));
         Heading {
             players,

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use serde_json::{Value, json};
 use trilude_core::job::write_atomically;
 
+use super::matches;
 use crate::api::board::{Board, Call, identify};
 use crate::arena::Watch;
 use crate::games::GameName;
@@ -22,11 +23,14 @@ enum Given {
     File(PathBuf),
     /// The folder of a match between engines.
     Event(Box<Mutex<Watch>>),
+    /// Any other folder.
+    Matches(PathBuf),
 }
 
 pub struct Host {
     /// In the order of [`GameName::ALL`].
     boards: [Board; 3],
+    options: Vec<(String, String)>,
     given: Given,
     /// The folder of the saved games, locked while one is written.
     saves: Mutex<PathBuf>,
@@ -40,7 +44,7 @@ impl Host {
             Some(path) => Given::open(path).with_context(|| path.display().to_string())?,
         };
         let boards = [Board::checkers, Board::gomoku, Board::backgammon].map(|new| new(options));
-        Ok(Self { boards, given, saves: Mutex::new(saves) })
+        Ok(Self { boards, options: options.into(), given, saves: Mutex::new(saves) })
     }
 
     pub(super) fn answer(&self, call: &mut Call) -> Result<Value> {
@@ -55,6 +59,7 @@ impl Host {
             }
             ("event", Given::Event(watch)) => watch.lock().news(call.field("from")?),
             ("eventGame", Given::Event(watch)) => watch.lock().game(call.field("index")?),
+            ("study", Given::Matches(dir)) => matches::study(dir, &self.options, call),
             _ => self.boards[game(call)? as usize].answer(call),
         }
     }
@@ -82,6 +87,8 @@ impl Given {
     fn open(path: &Path) -> Result<Self> {
         if Watch::fits(path) {
             Ok(Self::Event(Box::new(Watch::open(path)?.into())))
+        } else if path.is_dir() {
+            Ok(Self::Matches(path.into()))
         } else {
             read(path).map(|_| Self::File(path.into()))
         }
@@ -92,6 +99,7 @@ impl Given {
             Self::Nothing => None,
             Self::File(_) => Some("file"),
             Self::Event(_) => Some("event"),
+            Self::Matches(_) => Some("matches"),
         }
     }
 }

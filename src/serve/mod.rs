@@ -2,6 +2,7 @@
 //! that was opened at its own address, which holds a random token.
 
 mod host;
+mod matches;
 
 use std::convert::Infallible;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
