@@ -177,3 +177,25 @@ fn a_file_without_matches_is_summed_up_in_one_line() {
     };
     assert_eq!([0, 1, 2].map(faults), [1, 0, 0]);
 }
+
+#[test]
+fn variants_and_raccoons_go_through_sgf_and_mat() {
+    let raccoon = "1) 21: 24/21  Doubles => 2\n2) Beavers => 4  Raccoons => 8\n3) ";
+    for (variation, rest, end, points) in [
+        ("NackGammon", "Takes  21: 23/20", "-ba--aD-C---dD---c-d-A-BA-:3:1:1:00", json!(null)),
+        ("hypergammon (3)", "Drops", "-aaa-----------------AAA--:3:1:-1:00", json!(4)),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let game = format!(
+            "; [Variation \"{variation}\"]\n0 point match\nGame 1\nA : 0  B : 0\n{raccoon}{rest}"
+        );
+        let mut path = file(folder.path(), "a.mat", &game);
+        for name in ["b.sgf", "c.mat", "d.mat"] {
+            let out = file(folder.path(), name, "");
+            let read = json(&["review", &path, "--no-analysis", "--out", &out]);
+            assert_eq!(read["position"], format!("XGID={end}:0:0:2:0:10"), "{path}");
+            assert_eq!(read["points"], points, "{path}");
+            path = out;
+        }
+    }
+}

@@ -1,13 +1,14 @@
-//! OpenGammon's ID: `white:black:cube:dice:colour:state:score:score:length`. It is only read.
+//! OpenGammon's ID: `white:black:cube:dice:colour:state:score:score:length:move:men`.
 //!
-//! Black is the bottom player, and the points have Black's numbers. The colour is that of the
-//! player who acted last.
+//! It is only read. Black is the bottom player, and the points have Black's numbers. The colour is
+//! that of the player who acted last.
 
 use super::label::strip_label;
 use super::read_dice;
 use crate::board::{BAR, Board};
 use crate::position::{Phase, Position};
 use crate::stakes::{HIGHEST_CUBE, Rules, Stakes};
+use crate::variant::Variant;
 use trilude_core::{Error, Side, with};
 
 fn without_label(text: &str) -> Option<&str> {
@@ -34,7 +35,8 @@ pub(super) fn read(text: &str, rules: &Rules) -> Result<Position, Error> {
         "" => rules.stakes(),
         length => read_match(length, [field(7), field(6)], rules)?,
     };
-    let (stakes, is_offered) = read_cube(field(2), terms)?;
+    let variant = if field(10) == "3" { Variant::Hypergammon } else { terms.variant };
+    let (stakes, is_offered) = read_cube(field(2), with!(terms, variant))?;
     let acted = match field(4) {
         "" => None,
         "B" => Some(Side::First),

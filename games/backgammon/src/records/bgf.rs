@@ -13,6 +13,7 @@ use super::replay::{self, Record, Replay};
 use crate::board::{BAR, Board};
 use crate::position::Position;
 use crate::stakes::{Rules, Stakes};
+use crate::variant::Variant;
 use trilude_core::record::{Tags, stated};
 use trilude_core::{Game as _, Side};
 
@@ -209,7 +210,11 @@ impl Match {
     fn record(&self, game: &Game, after: Option<[u32; 2]>) -> Result<Record, String> {
         let roller = game.moves.first().and_then(|entry| side(entry.player));
         let (board, roller) = (game.initial.board()?, roller.unwrap_or(Side::First));
-        let mut replay = Replay::set_up(board, roller, None, self.stakes(game))?;
+        let variants = [Variant::Nackgammon, Variant::Hypergammon];
+        let variant =
+            variants.into_iter().find(|variant| variant.start() == board).unwrap_or_default();
+        let mut replay =
+            Replay::set_up(board, roller, None, Stakes { variant, ..self.stakes(game) })?;
         let mut offered = None;
         for (number, entry) in (1..).zip(&game.moves) {
             let played = entry.play(&mut replay, &mut offered);

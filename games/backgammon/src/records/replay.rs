@@ -4,6 +4,7 @@ use super::notes::Note;
 use crate::board::{Board, Dice};
 use crate::position::{Action, Move, Phase, Position};
 use crate::stakes::Stakes;
+use crate::variant::Variant;
 use trilude_core::record::{MAX_MOVES, Step, stated};
 use trilude_core::{Game, Side};
 
@@ -52,14 +53,17 @@ impl Replay {
         Ok(declines)
     }
 
-    /// Turns the cube: a double, or a beaver where it answers one.
+    /// Turns the cube: a double, a beaver where it answers one, or a raccoon where it answers that.
     pub fn double(&mut self, side: Side) -> Result<(), String> {
         self.check_turn(side)?;
-        let answers = self.position.phase() == Phase::Doubled;
-        self.play(Move(if answers { Action::Beaver } else { Action::Double }))
+        self.play(Move(match self.position.phase() {
+            Phase::Doubled => Action::Beaver,
+            Phase::Beavered => Action::Raccoon,
+            _ => Action::Double,
+        }))
     }
 
-    /// Accepting a beaver is no move of its own.
+    /// Accepting a beaver or a raccoon is no move of its own.
     pub fn take(&mut self, side: Side) -> Result<(), String> {
         if self.follows_beaver() {
             return Ok(());
@@ -68,7 +72,7 @@ impl Replay {
         self.play(Move(Action::Take))
     }
 
-    /// Declines a double or a beaver. With neither on offer, it is a resignation.
+    /// Declines a double, a beaver or a raccoon. With none on offer, it is a resignation.
     pub fn drop(&mut self, side: Side) -> Result<(), String> {
         let cube = self.position.stakes().cube;
         if self.position.phase() == Phase::Doubled || self.position.outcome().is_some() {
@@ -118,7 +122,11 @@ impl Replay {
     }
 
     fn follows_beaver(&self) -> bool {
-        self.record.main.steps.last().is_some_and(|step| step.mv.0 == Action::Beaver)
+        self.record
+            .main
+            .steps
+            .last()
+            .is_some_and(|step| matches!(step.mv.0, Action::Beaver | Action::Raccoon))
     }
 
     fn check_turn(&self, side: Side) -> Result<(), String> {
@@ -147,9 +155,19 @@ pub(super) fn dice(a: impl Into<i64>, b: impl Into<i64>) -> Result<Dice, String>
     Dice::new(die(a), die(b)).ok_or_else(|| format!("{a}{b} is not a throw"))
 }
 
-/// Whether the game of `record`, which stands at `end`, was given up in answer to a beaver.
-pub(super) fn drops_beaver(record: &Record, end: &Position) -> bool {
-    let is_beavered = record.main.steps.last().is_some_and(|step| step.mv.0 == Action::Beaver);
-    let dropped = (Some(!end.roller()), end.stakes().cube / 2);
-    is_beavered && record.result.is_some_and(|result| (result.winner, result.points) == dropped)
+/// Who gave up the game of `record`, which stands at `end`, in answer to a beaver or a raccoon.
+pub(super) fn beaver_dropper(record: &Record, end: &Position) -> Option<Side> {
+    let dropper = match record.main.steps.last()?.mv.0 {
+        Action::Beaver => end.roller(),
+        Action::Raccoon => !end.roller(),
+        _ => return None,
+    };
+    let result = record.result?;
+    ((result.winner, result.points) == (Some(!dropper), end.stakes().cube / 2)).then_some(dropper)
+}
+
+/// The variant that a file names, such as `NackGammon` or `HyperGammon (3)`.
+pub(super) fn variant(name: &str) -> Result<Variant, String> {
+    let known = name.trim_end_matches([' ', '(', '3', ')']).parse();
+    known.map_err(|_| format!("the variation {name:?} is not played"))
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use super::rows::Rows;
 use super::syntax::{self, Cell, Entry, START_TAG, Verb};
 use crate::position::Position;
-use crate::records::replay::Record;
+use crate::records::replay::{Record, variant};
 use crate::stakes::{Rules, Stakes};
 use trilude_core::Side;
 use trilude_core::record::{MAX_TAGS, RecordError, Scanner, Tags, append};
@@ -33,7 +33,8 @@ struct Heading {
     comment: String,
     length: Option<u32>,
     last_score: Option<[u32; 2]>,
-    has_beavers: bool,
+    /// The most doubles that have answered one another: 2 with a beaver, 3 with a raccoon.
+    most_doubles: usize,
 }
 
 impl Heading {
@@ -113,7 +114,9 @@ impl<R: Read> Reader<R> {
         let stakes = self.stakes(score, last_score, &cells);
         let stakes = stakes.map_err(|reason| RecordError::new(*score_line, reason))?;
         let starter = starter(&entries);
-        let mut game = Rows::new(Position::opening(stakes, starter), Rules::default());
+        let rules =
+            Rules { variant: stakes.variant, raccoons: stakes.raccoons, ..Rules::default() };
+        let mut game = Rows::new(Position::opening(stakes, starter), rules);
         game.replay.record.main.comment = std::mem::take(&mut self.heading.comment);
         for (entry, &(line, _)) in entries.iter().zip(rows) {
             game.follow(entry).map_err(|reason| RecordError::new(line, reason))?;
@@ -131,15 +134,10 @@ impl<R: Read> Reader<R> {
         let heading = &mut self.heading;
         let missing = "no line such as \"7 point match\" stands above the game";
         let match_length = heading.length.ok_or(missing)?;
-        if let Some(variation) = heading.tags.get("Variation")
-            && !variation.eq_ignore_ascii_case("backgammon")
-        {
-            return Err(format!("the variation is {variation:?}, not backgammon"));
-        }
+        let variant = heading.tags.get("Variation").map(variant).transpose()?.unwrap_or_default();
         // Some programs write a beaver as a second double.
-        heading.has_beavers |= cells.windows(2).any(|pair| {
-            pair[0].verb == Verb::Double && matches!(pair[1].verb, Verb::Double | Verb::Beaver)
-        });
+        let runs = cells.split(|cell| !matches!(cell.verb, Verb::Double | Verb::Beaver));
+        heading.most_doubles = runs.map(<[_]>::len).fold(heading.most_doubles, usize::max);
         // Where the game before is missing, only a double shows that the Crawford game is past.
         let post_crawford = match last_score {
             Some(last) if last.contains(&match_length.wrapping_sub(1)) => true,
@@ -151,7 +149,9 @@ impl<R: Read> Reader<R> {
             score,
             post_crawford: post_crawford || heading.switch("Crawford") == Some(false),
             jacoby: heading.switch("Jacoby") == Some(true),
-            beavers: heading.has_beavers || heading.switch("Beaver") == Some(true),
+            beavers: heading.most_doubles > 1 || heading.switch("Beaver") == Some(true),
+            raccoons: heading.most_doubles > 2 || heading.switch("Raccoon") == Some(true),
+            variant,
             ..Rules::default()
         };
         let mut stakes = rules.stakes();

@@ -3,7 +3,8 @@
 use super::syntax::{self, POINTERS, START_TAG};
 use crate::board::{Board, Play};
 use crate::position::{Action, Phase, Position};
-use crate::records::replay::{Record, drops_beaver};
+use crate::records::replay::{Record, beaver_dropper};
+use crate::variant::Variant;
 use trilude_core::record::{Tags, one_line};
 use trilude_core::{Game, Outcome, Side};
 
@@ -73,6 +74,14 @@ impl Sheet {
                 tags.supply(name, if is_on { "On" } else { "Off" });
             }
         }
+        if stakes.raccoons {
+            tags.supply("Raccoon", "On");
+        }
+        match stakes.variant {
+            Variant::Backgammon => {}
+            Variant::Nackgammon => tags.set("Variation", "NackGammon"),
+            Variant::Hypergammon => tags.set("Variation", "HyperGammon (3)"),
+        }
         tags.supply("CubeLimit", stakes.cube_limit);
         for (name, value) in tags.iter() {
             self.text += &format!("; [{} \"{}\"]\n", one_line(name), one_line(value));
@@ -88,7 +97,7 @@ impl Sheet {
     /// Returns the position after the last move.
     fn moves(&mut self, record: &Record) -> Position {
         let mut position = record.start.clone();
-        for step in &record.main.steps {
+        for (number, step) in (1..).zip(&record.main.steps) {
             let before = position.clone();
             if position.play(step.mv).is_err() {
                 break;
@@ -101,16 +110,23 @@ impl Sheet {
                 (Action::Resign(_), Some(dice)) => format!("{dice}: ????"),
                 (Action::Double, _) => format!(" Doubles => {}", 2 * cube),
                 (Action::Beaver, _) => format!(" Beavers => {}", 4 * cube),
+                (Action::Raccoon, _) => format!(" Raccoons => {}", 2 * cube),
                 (Action::Take, _) => " Takes".into(),
                 (Action::Drop, _) => " Drops".into(),
                 _ => String::new(),
             };
             self.cell(side, cell, &step.comment);
+            // GNU Backgammon takes a beaver as accepted, but not a raccoon.
+            let goes_on =
+                number < record.main.steps.len() || beaver_dropper(record, &position).is_none();
+            if step.mv.0 == Action::Raccoon && goes_on {
+                self.cell(!side, " Takes".into(), "");
+            }
         }
         if let Some(dice) = position.dice() {
             self.cell(position.turn(), format!("{dice}: ????"), "");
-        } else if drops_beaver(record, &position) {
-            self.cell(position.roller(), " Drops".into(), "");
+        } else if let Some(dropper) = beaver_dropper(record, &position) {
+            self.cell(dropper, " Drops".into(), "");
         }
         self.end_row();
         position

@@ -8,7 +8,7 @@ use crate::board::{BAR, Board, Dice};
 use crate::notation::read_dice;
 use crate::position::{Action, Position};
 use crate::records::notes::Note;
-use crate::records::replay::{Record, Replay};
+use crate::records::replay::{Record, Replay, variant};
 use crate::stakes::{Rules, Stakes};
 use trilude_core::record::sgf::{Node, Tree, Trees};
 use trilude_core::record::{RecordError, Tags, stated};
@@ -24,8 +24,9 @@ pub struct Reader<R> {
     trees: Trees<R>,
     /// Those of the present match, which only its first game states.
     tags: Tags,
-    /// The format does not say whether beavers are allowed, but an earlier game may have shown it.
-    has_beavers: bool,
+    /// The most doubles that have answered one another in the match. Nothing else says whether
+    /// beavers and raccoons are allowed.
+    most_doubles: usize,
 }
 
 impl<R: Read> Reader<R> {
@@ -34,7 +35,7 @@ impl<R: Read> Reader<R> {
     }
 
     pub fn of_trees(trees: Trees<R>) -> Self {
-        Self { trees, tags: Tags::default(), has_beavers: false }
+        Self { trees, tags: Tags::default(), most_doubles: 0 }
     }
 
     fn game(&mut self, tree: Tree) -> Result<Record, RecordError> {
@@ -49,10 +50,11 @@ impl<R: Read> Reader<R> {
             ));
         }
         if match_info(root, "game").map_err(at_root)? == 0 {
-            (self.tags, self.has_beavers) = Default::default();
+            (self.tags, self.most_doubles) = Default::default();
         }
         let is_double = |node: &Node| move_of(node).is_some_and(|(_, text)| text == "double");
-        self.has_beavers |= nodes.windows(2).any(|pair| pair.iter().all(is_double));
+        let runs = nodes.split(|node| !is_double(node));
+        self.most_doubles = runs.map(<[_]>::len).fold(self.most_doubles, usize::max);
         let stakes = self.stakes(root).map_err(at_root)?;
         self.add_tags(root, stakes);
 
@@ -73,16 +75,16 @@ impl<R: Read> Reader<R> {
     }
 
     fn stakes(&self, root: &Tags) -> Result<Stakes, String> {
-        if let Some(variant) = rules(root).find(|rule| rule.to_lowercase().contains("gammon")) {
-            return Err(format!("the variation is {variant:?}, not backgammon"));
-        }
+        let named = rules(root).find(|rule| rule.to_lowercase().contains("gammon"));
         let has = |rule: &str| rules(root).any(|other| other == rule);
         let rules = Rules {
             match_length: match_info(root, "length")?,
             score: [match_info(root, "ws")?, match_info(root, "bs")?],
             post_crawford: !has("CrawfordGame"),
             jacoby: has("Jacoby"),
-            beavers: self.has_beavers,
+            beavers: self.most_doubles > 1,
+            raccoons: self.most_doubles > 2,
+            variant: named.map(variant).transpose()?.unwrap_or_default(),
             cubeless: has("NoCube"),
             ..Rules::default()
         };

@@ -5,7 +5,8 @@ use super::words::{ANALYST, MARKS, MEN, MOVES, PLAYERS, TAGS, letter, write_play
 use crate::board::{BAR, Dice};
 use crate::position::{Action, Move, Phase, Position};
 use crate::records::notes::Note;
-use crate::records::replay::{Record, drops_beaver};
+use crate::records::replay::{Record, beaver_dropper};
+use crate::variant::Variant;
 use trilude_core::record::{Step, Tags, append};
 use trilude_core::{Game, Side};
 
@@ -62,6 +63,8 @@ fn root(record: &Record, number: u32, end: &Position) -> String {
         ("Crawford", !stakes.is_money() && !record.tags.get("Crawford").is_some_and(is_off)),
         ("CrawfordGame", stakes.crawford),
         ("Jacoby", stakes.jacoby),
+        ("Nackgammon", stakes.variant == Variant::Nackgammon),
+        ("Hypergammon3", stakes.variant == Variant::Hypergammon),
     ];
     let rules: Vec<_> = rules.into_iter().filter(|rule| rule.1).map(|rule| rule.0).collect();
     if !rules.is_empty() {
@@ -74,7 +77,7 @@ fn root(record: &Record, number: u32, end: &Position) -> String {
         && let Some(winner) = result.winner
     {
         let resigns = record.main.moves().any(|mv| matches!(mv.0, Action::Resign(_)));
-        let is_early = resigns || end.outcome().is_none() && !drops_beaver(record, end);
+        let is_early = resigns || end.outcome().is_none() && beaver_dropper(record, end).is_none();
         let how = if is_early { "R" } else { "" };
         text += &format!("RE[{}+{}{how}]", MOVES[winner.index()], result.points);
     }
@@ -121,7 +124,7 @@ impl Nodes {
     fn moves(&mut self, record: &Record) -> Position {
         let mut position = record.start.clone();
         let mut unplayed = None;
-        for step in &record.main.steps {
+        for (index, step) in record.main.steps.iter().enumerate() {
             let before = position.clone();
             if position.play(step.mv).is_err() {
                 break;
@@ -137,12 +140,15 @@ impl Nodes {
                 (Action::Double, _) => self.action(side, "double"),
                 (Action::Take, _) => self.action(side, "take"),
                 (Action::Drop, _) => self.action(side, "drop"),
-                (Action::Beaver, _) => {
+                (Action::Beaver | Action::Raccoon, _) => {
                     self.action(side, "double");
-                    let is_last =
-                        record.main.steps.last().is_some_and(|last| std::ptr::eq(last, step));
-                    let drops = is_last && drops_beaver(record, &position);
-                    self.action(!side, if drops { "drop" } else { "take" });
+                    match record.main.steps.get(index + 1).map(|next| next.mv.0) {
+                        Some(Action::Raccoon) => {}
+                        None if beaver_dropper(record, &position).is_some() => {
+                            self.action(!side, "drop")
+                        }
+                        _ => self.action(!side, "take"),
+                    }
                 }
                 _ => {}
             }

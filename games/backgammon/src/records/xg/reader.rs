@@ -12,6 +12,7 @@ use crate::records::forum;
 use crate::records::notes::{Candidate, Cube, Note};
 use crate::records::replay::{self, Record, Replay};
 use crate::stakes::{HIGHEST_CUBE, Rules, Stakes};
+use crate::variant::Variant;
 use trilude_core::record::{Tags, stated};
 use trilude_core::{Game, Side, with};
 
@@ -92,7 +93,7 @@ impl Reader<'_> {
     }
 
     fn start(&self, game: Entry, turns: &[Entry]) -> Result<Replay, String> {
-        let stakes = self.stakes(game)?;
+        let stakes = self.stakes(game, turns)?;
         let Some(&first) = turns.first() else {
             return Replay::set_up(game.board(21)?, Side::First, None, stakes);
         };
@@ -104,17 +105,24 @@ impl Reader<'_> {
         Replay::set_up(board, roller, dice.transpose()?, with!(stakes, cube, cube_owner))
     }
 
-    fn stakes(&self, game: Entry) -> Result<Stakes, String> {
+    fn stakes(&self, game: Entry, turns: &[Entry]) -> Result<Stakes, String> {
         let header = self.header;
-        if header.int(96) != 0 {
-            return Err("the game is a variant, not backgammon".into());
-        }
+        let variant = match header.int(96) {
+            0 => Variant::Backgammon,
+            1 => Variant::Nackgammon,
+            2 => Variant::Hypergammon,
+            _ => return Err("the game is a variant that is not played".into()),
+        };
         let rules = Rules {
             match_length: Some(header.count(92)).filter(|&length| length != UNLIMITED).unwrap_or(0),
             score: [game.count(12), game.count(16)],
             post_crawford: !game.flag(20),
             jacoby: header.flag(101),
             beavers: header.flag(102),
+            raccoons: turns
+                .iter()
+                .any(|turn| turn.kind() == CUBE && [20, 24].map(|at| turn.int(at)) == [2, 2]),
+            variant,
             ..Rules::default()
         };
         let mut stakes = rules.stakes();
