@@ -1,4 +1,4 @@
-//! The four record readers, each of which also checks that what it writes reads back.
+//! PDN, SGF, psq and .mat, as the first byte chooses. What is read must be written and read back.
 #![no_main]
 
 #[path = "../../tests/common/round_trip.rs"]
@@ -7,7 +7,7 @@ mod round_trip;
 use round_trip::{mat, pdn, psq, sgf};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    for read in [pdn, sgf, psq, mat] {
-        read(bytes);
+    if let Some((&choice, bytes)) = bytes.split_first() {
+        [pdn, sgf, psq, mat][usize::from(choice % 4)](bytes);
     }
 });
