@@ -40,7 +40,8 @@ Examples:
 #[command(mut_arg("time", |arg| arg.help("Think for this long in each position, such as 200ms")))]
 pub struct Args {
     /// The games to review
-    file: PathBuf,
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// Only check that the games are legal, and show any analysis that the file holds
     #[arg(long)]
     no_analysis: bool,
@@ -76,8 +77,32 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
              --threads, --level and --option do not apply"
         );
     }
-    let source = args.reading.open(&args.file)?;
-    let job = Job { args: &args, globals };
+    if let [file] = &args.files[..] {
+        return review_file(file, &args, globals);
+    } else if args.out.is_some() || args.html.is_some() {
+        bail!(Usage("--out and --html take the games of one file".into()));
+    }
+    let mut failed = 0;
+    for file in &args.files {
+        if !globals.json {
+            writeln!(io::stdout(), "{}", file.display())?;
+        }
+        if let Err(error) = review_file(file, &args, globals) {
+            // A closed stdout or a bad flag would fail every other file too.
+            if error.is::<io::Error>() || error.is::<Usage>() {
+                return Err(error);
+            }
+            failed += 1;
+            notice!("error: {error:#}");
+        }
+    }
+    ensure!(failed == 0, "{failed} of {} files could not be read in full", args.files.len());
+    Ok(())
+}
+
+fn review_file(file: &Path, args: &Args, globals: &Globals) -> Result<()> {
+    let source = args.reading.open(file)?;
+    let job = Job { file, args, globals };
     let is_backgammon = source.game == GameName::Backgammon;
     if args.grading.is_given() && !(is_backgammon && args.sums_up()) {
         notice!("warning: --error and --blunder apply only to backgammon's --summary and --report");
@@ -96,6 +121,7 @@ impl Args {
 }
 
 struct Job<'a> {
+    file: &'a Path,
     args: &'a Args,
     globals: &'a Globals,
 }
@@ -123,11 +149,11 @@ impl Job<'_> {
         engine: Option<G::Engine>,
         mut summary: Option<impl Summary<G>>,
     ) -> Result<()> {
-        let Self { args, globals } = *self;
-        let (name, format) = (args.file.display(), source.format);
+        let Self { file, args, globals } = *self;
+        let (name, format) = (file.display(), source.format);
         let mut judge = engine.map(|engine| G::Judge::new(engine, args.thinking.given_limits()));
-        let mut files = Files::create(args)?;
-        let mut checks = args.reading.checks(&args.file, &source, args.out.is_some());
+        let mut files = Files::create(file, args)?;
+        let mut checks = args.reading.checks(file, &source, args.out.is_some());
         let mut totals = Totals::default();
         let (mut count, mut refused) = (0, 0);
         for game in G::read(source) {
@@ -151,7 +177,7 @@ impl Job<'_> {
                         self.print_text(&totals.add(&review))?;
                         Some(Answer { text: review.text(count), json: review.json(count) })
                     };
-                    answer.iter().try_for_each(|answer| globals.print(answer))?;
+                    answer.into_iter().try_for_each(|answer| self.print(answer))?;
                     files.add(review)?;
                 }
                 Err(error) => {
@@ -164,13 +190,21 @@ impl Job<'_> {
         ensure!(count > 0, "{name}: there is no game in it, read as .{}", format.extension());
         self.print_text(&totals.finish())?;
         if let Some(answer) = summary.as_mut().and_then(Summary::finish) {
-            globals.print(&answer)?;
+            self.print(answer)?;
         }
         if refused < count {
             files.commit()?;
         }
         ensure!(refused == 0, "{name}: {refused} of {count} games could not be read");
         Ok(())
+    }
+
+    /// Among several files, JSON names its own.
+    fn print(&self, mut answer: Answer) -> io::Result<()> {
+        if self.args.files.len() > 1 {
+            answer.json["file"] = self.file.to_string_lossy().into();
+        }
+        self.globals.print(&answer)
     }
 
     /// Prints what is for people only: JSON has one line a game.
@@ -181,7 +215,7 @@ impl Job<'_> {
     fn print_error(&self, number: u64, error: &RecordError) -> io::Result<()> {
         if self.globals.json {
             let json = json!({ "game": number, "line": error.line, "error": error.to_string() });
-            writeln!(io::stdout(), "{json}")?;
+            self.print(Answer { text: String::new(), json })?;
         } else {
             notice!("error: game {number}, {error}");
         }
@@ -196,7 +230,7 @@ struct Files<G: Depicted> {
 }
 
 impl<G: Depicted> Files<G> {
-    fn create(args: &Args) -> Result<Self> {
+    fn create(input: &Path, args: &Args) -> Result<Self> {
         if args.out.is_some() && args.out == args.html {
             bail!(Usage("--out and --html name the same file".into()));
         }
@@ -206,8 +240,8 @@ impl<G: Depicted> Files<G> {
             let (out, extension) = (out.display(), G::FORMAT.extension());
             bail!(Usage(format!("{out}: the annotated record is a .{extension} file")));
         };
-        let create = |path| files::create(path, &args.file);
-        let title = args.file.file_name().unwrap_or_default().to_string_lossy();
+        let create = |path| files::create(path, input);
+        let title = input.file_name().unwrap_or_default().to_string_lossy();
         let page = args.html.as_deref().map(create).transpose()?;
         Ok(Self {
             record: args.out.as_deref().map(create).transpose()?.map(|file| (file, writer)),

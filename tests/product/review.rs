@@ -301,3 +301,20 @@ fn an_imposed_opening_is_nobodys_mistake() {
         assert_eq!((mistakes(game), &game["opening"]), (Vec::new(), &json!(3)));
     }
 }
+
+#[test]
+fn several_files_are_reviewed_in_turn_whatever_their_games() {
+    let folder = Folder::new();
+    let files =
+        [folder.file("a.pdn", LOST_MAN), folder.path("b.pdn"), folder.file("c.sgf", OPEN_THREE)];
+    let args = ["review", &files[0], &files[1], &files[2], "--no-analysis", "--json"];
+    let output = run(&args, "");
+    let lines = str::from_utf8(&output.stdout).unwrap().lines().map(|line| line.parse().unwrap());
+    let read: Vec<_> = lines.map(|game: Value| json!([game["file"], game["moves"]])).collect();
+    assert_eq!(read, [json!([files[0], 4]), json!([files[2], 7])]);
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("b.pdn"));
+    assert_eq!(
+        run(&[&args[..], &["--out", &folder.path("out")]].concat(), "").status.code(),
+        Some(2)
+    );
+}

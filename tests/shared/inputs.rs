@@ -49,7 +49,7 @@ impl Run {
     }
 
     fn wrote(&self, pieces: &[&str]) -> bool {
-        pieces.iter().all(|piece| self.out.contains(piece))
+        pieces.iter().all(|piece| self.out.replace('\n', "").contains(piece))
     }
 }
 

@@ -78,10 +78,10 @@ fn renju_samples_give_the_figures_of_their_index() {
         let moves: Vec<_> =
             games.as_array().unwrap().iter().map(|game| game["moves"].to_string()).collect();
         let (count, moves) = (moves.len(), moves.join(", "));
+        let library = &trilude(&["gomoku", "library", path])[0]["library"];
         let figures = match name.rsplit('.').next().unwrap() {
             "lib" => {
                 assert_eq!(records::lib(&bytes).games, 1);
-                let library = &trilude(&["gomoku", "library", path])[0]["library"];
                 let keys = ["version", "nodes", "leaves", "depth", "comments"];
                 keys.map(|key| format!("{key} {}", library[key]).replace('"', "")).join("; ")
             }
@@ -97,6 +97,7 @@ fn renju_samples_give_the_figures_of_their_index() {
         };
         let (_, expected) = row.iter().find(|(column, _)| column.starts_with("expected")).unwrap();
         assert_eq!(&figures, expected, "{name}");
-        assert_eq!(games[0]["position"], row["first line"].replace(' ', ""), "{name}");
+        let first_line: Vec<_> = row["first line"].split(' ').collect();
+        assert_eq!(library["first_line"], serde_json::json!(first_line), "{name}");
     }
 }
