@@ -168,3 +168,23 @@ fn flags_that_cannot_apply_to_a_resumed_game_are_named() {
     let warnings = String::from_utf8(run(&args, "").stderr).unwrap();
     assert!(warnings.contains("--match cannot apply") && !warnings.contains("--operator"));
 }
+
+#[test]
+fn a_record_keeps_its_variant_and_its_raccoons() {
+    for (setup, typed, kept) in [
+        (["startpos", "--variant=nackgammon"], "31\n23/20 24/23\n", "NackGammon"),
+        (["startpos", "--variant=hypergammon"], "31\n22/18\n", "HyperGammon (3)"),
+        (["XGID=------B-----------------a-", "--raccoons"], "double\nraccoon\n", "Raccoons => 8"),
+    ] {
+        let args = [&["backgammon", "--operator", "--depth=1"], &setup[..]].concat();
+        let (_, folder) = session(&args, &format!("{typed}export\n"));
+        let [mat, sgf, again] = ["game-1.mat", "game.sgf", "game-2.mat"]
+            .map(|name| folder.path().join(name).display().to_string());
+        text(&["convert", &mat, &sgf], "");
+        text(&["convert", &sgf, &again], "");
+        for path in [mat, again] {
+            let record = std::fs::read_to_string(path).unwrap();
+            assert!(record.contains(kept), "{record}");
+        }
+    }
+}
