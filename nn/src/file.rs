@@ -62,6 +62,13 @@ impl<const N: usize> NetFormat<N> {
         Format { name: self.name, magic: self.magic, version: 2 }
     }
 
+    /// Refuses a shape that cannot be run.
+    pub fn check(&self, shape: [usize; N]) -> Result<(), String> {
+        let checked =
+            self.sizes.iter().zip(shape).try_for_each(|(size, stated)| size.check(stated));
+        checked.map_err(|what| format!("the {} has {what}", self.name))
+    }
+
     /// The whole file.
     pub fn write(&self, shape: [usize; N], weights: impl IntoIterator<Item = i16>) -> Vec<u8> {
         let sizes = shape.into_iter().flat_map(|size| (size as u32).to_le_bytes());
@@ -79,9 +86,7 @@ impl<const N: usize> NetFormat<N> {
             shape =
                 std::array::from_fn(|nth| u32::from_le_bytes(stated.as_chunks().0[nth]) as usize);
         }
-        for (size, stated) in self.sizes.iter().zip(shape) {
-            size.check(stated).map_err(|what| format!("the {name} has {what}"))?;
-        }
+        self.check(shape)?;
         let (has, needs) = (body.len(), 2 * (self.count)(shape));
         if has != needs {
             return Err(format!("the {name} has {has} bytes of weights; its shape needs {needs}"));

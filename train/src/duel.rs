@@ -8,6 +8,7 @@ use rand::Rng as _;
 use trilude_core::Limits;
 use trilude_core::search::{Param, Tunable};
 use trilude_core::stats::Pairs;
+use trilude_nn::file::NET_FILE;
 
 use crate::{Random, pool, progress};
 
@@ -18,14 +19,23 @@ pub trait Contestant: Tunable {
     /// Whether a game may be worth more than one point, so that Elo is no measure.
     const PLAYS_FOR_POINTS: bool = false;
 
-    /// An engine with this net or its own, and these tables or the built-in ones.
-    fn contestant(net: Option<&Path>, tables: Option<&Path>) -> Result<Self>;
+    /// An engine with these tables, or the built-in ones.
+    fn with_tables(tables: Option<&Path>) -> Result<Self>;
 
     /// The start of both games of a pair.
     fn opening(&mut self, pair: u64, random: &mut Random) -> Result<Self::Game>;
 
     /// The points won by the first of the players, who moves first. `dice` seeds any throws.
     fn play(players: [&mut Self; 2], start: Self::Game, limits: Limits, dice: u64) -> Result<i64>;
+}
+
+/// An engine with this net, or its own.
+pub(crate) fn contestant<E: Contestant>(net: Option<&Path>, tables: Option<&Path>) -> Result<E> {
+    let mut engine = E::with_tables(tables)?;
+    if let Some(net) = net {
+        engine.set_option(NET_FILE.name, &net.to_string_lossy())?;
+    }
+    Ok(engine)
 }
 
 /// The first engine's points from both sides of one opening, which the second engine chooses.
@@ -69,16 +79,13 @@ pub(crate) struct Duel<'a> {
 impl Duel<'_> {
     /// Plays, and prints the challenger's result.
     pub fn run<E: Contestant>(&self, settings: &Settings) -> Result<()> {
-        let contestant = |net, set: &[String]| -> Result<E> {
-            let mut engine = E::contestant(net, self.tables)?;
+        let rival = |net, set: &[String]| -> Result<E> {
+            let mut engine = contestant::<E>(net, self.tables)?;
             engine.tune(&read_values(E::PARAMS, set)?)?;
             Ok(engine)
         };
         let mut rivals = pool::states(|| {
-            Ok([
-                contestant(self.nets[0], &settings.set)?,
-                contestant(self.nets[1], &settings.base_set)?,
-            ])
+            Ok([rival(self.nets[0], &settings.set)?, rival(self.nets[1], &settings.base_set)?])
         })?;
         let play = |engines: &mut [E; 2], pair| {
             play_pair(engines, pair, &mut crate::random(self.seed, pair), Limits::nodes(self.nodes))

@@ -18,11 +18,11 @@ impl Contestant for Engine {
     const NODES: u64 = 5000;
     const PLAYS_FOR_POINTS: bool = true;
 
-    fn contestant(net: Option<&Path>, tables: Option<&Path>) -> Result<Self> {
+    fn with_tables(tables: Option<&Path>) -> Result<Self> {
         let mut engine = Self::default();
         engine.set_option("Hash", "2")?;
-        for (option, path) in [("NetFile", net), ("Tables", tables)] {
-            path.map_or(Ok(()), |path| engine.set_option(option, &path.to_string_lossy()))?;
+        if let Some(tables) = tables {
+            engine.set_option("Tables", &tables.to_string_lossy())?;
         }
         Ok(engine)
     }

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use super::memory::{Batch, Memory};
 use super::model::Model;
 use super::samples::{self, Sample};
+use super::shape::Shape;
 use crate::checkpoint::Interval;
 use crate::learn::fit::{Fit, Samples, non_negative};
 use crate::learn::{Learner, Losses};
@@ -34,6 +35,8 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     interval: Interval,
+    #[command(flatten)]
+    shape: Shape,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -48,8 +51,9 @@ pub fn run(args: &Args) -> Result<()> {
     let held_out = all.split_off(all.len() - all.len() / HELD_OUT);
     let mut split = Split { count: all.len(), training: Memory::default(), held_out };
     split.training.add(all);
+    let model = Model::new(&args.shape.starting_nets(start, seed)?)?;
     let inputs = checksum.finalize().to_string();
-    Fit { start, out, epochs, rate, seed, interval, inputs }.run(Model::new(start, seed)?, &split)
+    Fit { start, out, epochs, rate, seed, interval, inputs }.run(model, &split)
 }
 
 struct Split {

@@ -7,6 +7,7 @@ mod memory;
 mod model;
 mod samples;
 mod selfplay;
+mod shape;
 mod siblings;
 mod starts;
 mod train;
@@ -85,7 +86,7 @@ fn run(command: &Command) -> Result<()> {
     match *command {
         Command::Train(ref args) => args.run(),
         Command::Label { ref nets, ref out, games, lambda, shard, seed } => {
-            let (nets, file) = files::read(nets, |file| Ok((decode_nets(file)?.0, file.to_vec())))?;
+            let (nets, file) = files::read(nets, |file| Ok((decode_nets(file)?, file.to_vec())))?;
             let players =
                 &mut vec![Player { nets: &nets, lambda, races_only: false }; pool::threads()];
             let job = Job { out, games, shard, seed, inputs: &[&file, &lambda.to_le_bytes()] };
@@ -95,7 +96,7 @@ fn run(command: &Command) -> Result<()> {
         Command::Check { ref samples, ref nets } => {
             let samples = samples::read(&[samples])?;
             nets.iter().try_for_each(|path| {
-                let losses = samples::losses(&files::read(path, decode_nets)?.0, &samples);
+                let losses = samples::losses(&files::read(path, decode_nets)?, &samples);
                 println!("{}: {}", path.display(), Model::describe(losses));
                 Ok(())
             })

@@ -1,30 +1,26 @@
 //! The three nets in training.
 
-use std::path::Path;
-
-use anyhow::{Context, Result};
-use rand::Rng;
-use trilude_backgammon::engine::eval::{Nets, Role};
+use anyhow::Result;
+use trilude_backgammon::engine::eval::{FORMAT, Nets, Role, shapes};
 use trilude_nn::{WEIGHT_SCALES, vectorised};
 
 use super::gradient::{Backpropagation, GAINS};
 use super::memory::Batch;
 use crate::checkpoint::Archive;
-use crate::files;
 use crate::learn::gradient::{Gradient, Total};
 use crate::learn::soap::{self, Layer};
 use crate::learn::{self, Losses};
 
 /// Below this size a quantised weight is multiplied by an input of 1 without loss.
 const WEIGHT_LIMIT: f32 = 7.9;
-/// Stands in for the fan-in of the first layer when its weights are drawn.
-const FIRST_FAN_IN: usize = 200;
 /// Steps between changes of the nets that teach the screen.
 const TEACH_STEPS: u64 = 32;
 
 pub struct Model {
     /// By [`Role`].
     nets: [[Layer; 4]; 3],
+    /// The shape, as the file states it.
+    sizes: [usize; 12],
     size: usize,
     pub steps: u64,
     /// The nets as they were a few steps ago, and their file.
@@ -32,29 +28,24 @@ pub struct Model {
 }
 
 impl Model {
-    /// Starts from the nets in a file, or from random weights.
-    pub fn new(path: Option<&Path>, seed: u64) -> Result<Self> {
-        path.map_or_else(|| Self::decode(&untrained(seed)), |path| files::read(path, Self::decode))
-    }
-
-    fn decode(file: &[u8]) -> Result<Self> {
-        let (teacher, weights) = decode_nets(file)?;
+    pub fn new(file: &[u8]) -> Result<Self> {
+        let (sizes, weights) = FORMAT.read(file).map_err(anyhow::Error::msg)?;
         let (mut weights, mut size) = (weights.into_iter(), 0);
         let nets = Role::ALL.map(|role| {
             std::array::from_fn(|nth| {
-                let (rows, columns) = role.shape().layers()[nth];
+                let (rows, columns) = shapes(sizes)[role as usize].layers()[nth];
                 let weights = weights.by_ref().take(rows * columns);
                 let weights: Vec<_> =
                     weights.map(|whole| f32::from(whole) / WEIGHT_SCALES[nth]).collect();
                 Layer::new(&weights, columns, nth == 0, &mut size)
             })
         });
-        Ok(Self { nets, size, steps: 0, teacher: (teacher, file.to_vec()) })
+        Ok(Self { nets, sizes, size, steps: 0, teacher: (decode_nets(file)?, file.to_vec()) })
     }
 
     /// The averaged weights, as the engine runs them.
     pub fn quantised(&self) -> Nets {
-        decode_nets(&learn::Model::encode(self)).expect("the model has the nets' shapes").0
+        decode_nets(&learn::Model::encode(self)).expect("the model has the nets' shapes")
     }
 }
 
@@ -67,7 +58,7 @@ impl learn::Model for Model {
     }
 
     fn scratch(&self) -> Self::Scratch {
-        Role::ALL.map(|role| Backpropagation::new(role, role.shape().layers()))
+        Role::ALL.map(|role| Backpropagation::new(role, shapes(self.sizes)[role as usize].layers()))
     }
 
     fn chunks(batch: &Batch) -> usize {
@@ -105,7 +96,7 @@ impl learn::Model for Model {
         self.steps += 1;
         if self.steps.is_multiple_of(TEACH_STEPS) {
             let file = self.encode();
-            self.teacher = (decode_nets(&file).expect("the model has the nets' shapes").0, file);
+            self.teacher = (decode_nets(&file).expect("the model has the nets' shapes"), file);
         }
     }
 
@@ -117,7 +108,7 @@ impl learn::Model for Model {
     fn archive(&mut self, archive: &mut Archive) -> Result<()> {
         archive.bytes(&mut self.teacher.1)?;
         if let Archive::Loading(_) = archive {
-            *self = Self::decode(&self.teacher.1)?;
+            *self = Self::new(&self.teacher.1)?;
         }
         archive.count(&mut self.steps)?;
         self.nets.iter_mut().flatten().try_for_each(|layer| layer.archive(archive))
@@ -136,25 +127,10 @@ impl learn::Model for Model {
                 );
             }
         }
-        Nets::encode(&weights)
+        FORMAT.write(self.sizes, weights)
     }
 }
 
-/// The file of nets with random weights.
-fn untrained(seed: u64) -> Vec<u8> {
-    let (mut random, mut weights) = (crate::random(!seed, u64::MAX), Vec::new());
-    for layers in Role::ALL.map(|role| role.shape().layers()) {
-        for (nth, (rows, columns)) in layers.into_iter().enumerate() {
-            let fan_in = if nth == 0 { FIRST_FAN_IN } else { rows - 1 };
-            let most = (2.0 * WEIGHT_SCALES[nth] / (fan_in as f32).sqrt()) as i16;
-            weights.extend((0..rows * columns).map(|_| random.random_range(-most..=most)));
-        }
-    }
-    Nets::encode(&weights)
-}
-
-/// The nets in a file, and their weights.
-pub fn decode_nets(file: &[u8]) -> Result<(Nets, Vec<i16>)> {
-    let weights = Nets::decode(file).map_err(anyhow::Error::msg)?;
-    Ok((Nets::new(&weights).context("its nets have other shapes")?, weights))
+pub fn decode_nets(file: &[u8]) -> Result<Nets> {
+    Nets::from_bytes(file).map_err(anyhow::Error::msg)
 }

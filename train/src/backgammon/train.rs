@@ -8,6 +8,7 @@ use super::memory::Memory;
 use super::model::Model;
 use super::samples;
 use super::selfplay::Player;
+use super::shape::Shape;
 use crate::checkpoint::{Archive, Checkpoint, Interval};
 use crate::learn::fit::non_negative;
 use crate::learn::{Learner, Losses, Model as _};
@@ -52,6 +53,8 @@ pub struct Args {
     seed: u64,
     #[command(flatten)]
     interval: Interval,
+    #[command(flatten)]
+    shape: Shape,
 }
 
 struct Run {
@@ -85,7 +88,7 @@ impl Args {
         let (nets, memory) = (self.dir.join("backgammon.net"), self.dir.join("memory.samples"));
         let mut checkpoint = Checkpoint::new(self.dir.join("checkpoint"), self.interval);
         let new = |from| -> Result<_> {
-            let learner = Learner::new(Model::new(from, self.seed)?);
+            let learner = Learner::new(Model::new(&self.shape.starting_nets(from, self.seed)?)?);
             Ok(Run { played: 0, memory: Memory::default(), learner })
         };
         let mut run = new(None)?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use trilude_checkers::{Engine, Position};
 use trilude_core::{Engine as _, Game as _, Limits, Request};
 
-use super::engine::{engine, read_net, table_result};
+use super::engine::{engine, table_result};
 use super::openings;
 use crate::Random;
 use crate::duel::Contestant;
@@ -24,12 +24,8 @@ const LEVEL: i32 = 4;
 impl Contestant for Engine {
     const NODES: u64 = 5000;
 
-    fn contestant(net: Option<&Path>, tables: Option<&Path>) -> Result<Self> {
-        let mut engine = engine(tables)?;
-        if let Some(net) = net {
-            engine.set_net(read_net(net)?);
-        }
-        Ok(engine)
+    fn with_tables(tables: Option<&Path>) -> Result<Self> {
+        engine(tables)
     }
 
     fn opening(&mut self, _: u64, random: &mut Random) -> Result<Position> {

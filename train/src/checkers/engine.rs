@@ -1,16 +1,14 @@
 //! The engine as self-play and duels use it.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use trilude_checkers::Engine;
 use trilude_checkers::board::Board;
 use trilude_checkers::endgame::Wdl;
-use trilude_checkers::eval::net::Net;
 use trilude_core::Engine as _;
 
-use crate::{files, pool};
+use crate::pool;
 
 /// A small table is quick to clear between games and stays in the processor's cache.
 const HASH_MIB: &str = "1";
@@ -21,10 +19,6 @@ pub const SEARCH_PIECES: u32 = 4;
 const TABLE_CACHE_MIB: usize = 2048;
 /// but the threads together take no more than this.
 const ALL_TABLE_CACHES_MIB: usize = 8192;
-
-pub fn read_net(path: &Path) -> Result<Arc<Net>> {
-    files::read(path, |file| Net::from_bytes(file).map(Arc::from).map_err(anyhow::Error::msg))
-}
 
 pub fn engine(tables: Option<&Path>) -> Result<Engine> {
     let mut engine = Engine::default();

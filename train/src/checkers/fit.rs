@@ -1,15 +1,13 @@
 //! The batches of a fit, and its settings.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::{Result, ensure};
-use trilude_checkers::eval::net::Net;
 use trilude_core::job::derive_seed;
 
-use super::engine::read_net;
 use super::model::{Batch, Model};
 use super::samples::{self, Sample};
+use super::weights::Shape;
 use crate::checkpoint::Interval;
 use crate::learn::fit::{Fit, Samples, non_negative};
 use crate::learn::shuffle::Shuffle;
@@ -35,13 +33,11 @@ pub struct Settings {
     batch: u16,
     #[command(flatten)]
     interval: Interval,
+    #[command(flatten)]
+    pub shape: Shape,
 }
 
 impl Settings {
-    pub fn starting_net(&self, path: Option<&Path>) -> Result<Arc<Net>> {
-        path.map_or_else(|| Ok(Model::untrained().quantised().into()), read_net)
-    }
-
     pub fn fit(
         &self,
         start: Option<&Path>,
@@ -49,13 +45,13 @@ impl Settings {
         seed: u64,
         out: &Path,
     ) -> Result<()> {
-        let Self { epochs, rate, decay, batch, interval } = *self;
-        let (net, samples) = (self.starting_net(start)?, samples::read(files)?);
+        let Self { epochs, rate, decay, batch, interval, shape } = *self;
+        let (net, samples) = (shape.starting_net(start)?, samples::read(files)?);
         ensure!(!samples.is_empty(), "there are no samples");
         let inputs = format!("{} {decay} {batch}", samples::checksum(&samples));
         let (training, held_out) = samples.split_at(samples.len() - samples.len() / HELD_OUT);
         let fit = Fit { start, out, epochs, rate, seed, interval, inputs };
-        fit.run(Model::new(&net, decay), &Split { training, held_out, batch: batch.into() })
+        fit.run(Model::new(&net, decay)?, &Split { training, held_out, batch: batch.into() })
     }
 }
 

@@ -7,17 +7,18 @@ mod model;
 mod openings;
 mod samples;
 mod selfplay;
+mod weights;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::Parser;
 use trilude_checkers::Engine;
-use trilude_checkers::eval::net::Net;
+use trilude_checkers::eval::network::FORMAT;
 use trilude_core::job::Shard;
 
-use self::engine::read_net;
 use crate::duel::{Contestant as _, Duel};
+use crate::files;
 use crate::generations::{self, Generation};
 use crate::learn::fit::non_negative;
 use crate::pool::Threads;
@@ -127,8 +128,8 @@ fn run(command: &Command) -> Result<()> {
             &mut Run { players: games.players()?, games, fit },
         ),
         Command::Play { out, net, shard, settings } => {
-            let net = net.as_deref().map_or_else(|| Ok(Net::embedded()), read_net)?;
-            settings.play(&mut settings.players()?, net, (settings.seed, *shard), out)
+            let net = net.as_deref().map(|path| files::read_net(path, &FORMAT)).transpose()?;
+            settings.play(&mut settings.players()?, net.as_deref(), (settings.seed, *shard), out)
         }
         Command::Fit { out, samples, net, seed, settings } => {
             settings.fit(net.as_deref(), samples, *seed, out)
@@ -162,7 +163,8 @@ impl Generation for Run<'_> {
         if out.exists() {
             return Ok(());
         }
-        self.games.play(&mut self.players, self.fit.starting_net(net)?, (seed, Shard::WHOLE), out)
+        let net = self.fit.shape.starting_net(net)?;
+        self.games.play(&mut self.players, Some(&net), (seed, Shard::WHOLE), out)
     }
 
     fn fit(&self, net: Option<&Path>, games: &[PathBuf], seed: u64, out: &Path) -> Result<()> {

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
-use rand::{Rng as _, SeedableRng as _};
-use trilude_checkers::eval::features::{Features, INPUTS, PHASES};
-use trilude_checkers::eval::net::{
-    CENTI_PER_LOGIT, HIDDEN, HIDDEN_MAX, HIDDEN_ONE, INPUT_ONE, Net, OUTPUT_ONE, WIDTH,
-};
+use trilude_checkers::eval::features::Features;
+use trilude_checkers::eval::network::{CENTI_PER_LOGIT, HIDDEN_MAX, HIDDEN_ONE};
 use trilude_nn::{Input, vectorised};
 
 use super::samples::Sample;
+use super::weights::{self, Head, STRIP_SIZE, Shape};
 use crate::checkpoint::Archive;
 use crate::learn::adamw::{AdamW, Parameters, Share};
 use crate::learn::buffer::Buffer;
@@ -20,7 +18,7 @@ use crate::learn::matrix::Matrix;
 use crate::learn::shuffle::Shuffle;
 use crate::learn::sparse::{self, Columns, STRIP};
 use crate::learn::{self, Losses, add_scaled, dot, sigmoid};
-use crate::{Random, pool};
+use crate::pool;
 
 const ADAMW: AdamW = AdamW { smoothing: 0.999, epsilon: 0.0, floor: 1e-12, warm_up: 200 };
 const CHUNK: usize = 16;
@@ -30,17 +28,9 @@ const MOST_INPUTS: usize = 32;
 const INPUT_BOUND: f32 = 1.9;
 const HEAD_BOUND: f32 = 7.9;
 const UNIT_MAX: f32 = (HIDDEN_MAX / HIDDEN_ONE) as f32;
-/// The numbers in one strip of the first layer: a row for each input, and the bias.
-const STRIP_SIZE: usize = (INPUTS + 1) * STRIP;
-/// Where the parts of a head are. Each hidden unit's weights follow them.
-const HIDDEN_BIAS: usize = 0;
-const OUTPUT: usize = HIDDEN;
-const OUTPUT_BIAS: usize = 2 * HIDDEN;
-const UNITS: usize = (OUTPUT_BIAS + 1).next_multiple_of(Share::GRAIN);
 
-/// The weights are the first layer's strip by strip, and then a head for each phase of the game.
 pub struct Model {
-    width: usize,
+    shape: Shape,
     parameters: Parameters,
     decay: f32,
 }
@@ -53,77 +43,22 @@ pub struct Batch<'a> {
 }
 
 pub struct Scratch {
+    shape: Shape,
     /// The first layer's sums for a chunk, and then their errors.
     sums: Matrix,
     products: Buffer<f32>,
     product_errors: Buffer<f32>,
+    units: Buffer<f32>,
+    /// The units that pass errors back.
+    live: Vec<usize>,
 }
 
 impl Model {
-    fn zeroed(width: usize, decay: f32) -> Self {
-        let mut model = Self { width, parameters: Parameters::zeroed(0), decay };
-        model.parameters = Parameters::zeroed(model.head(PHASES - 1).end);
-        model
-    }
-
-    /// Random weights whose output is zero, so that the engine counts material alone.
-    pub fn untrained() -> Self {
-        let (mut model, mut random) = (Self::zeroed(WIDTH, 0.0), Random::seed_from_u64(1));
-        let first_head = model.head(0);
-        let (first, heads) = model.parameters.weights.split_at_mut(first_head.start);
-        for strip in first.chunks_mut(STRIP_SIZE) {
-            strip.fill_with(|| random.random_range(-0.12..0.12));
-            strip[INPUTS * STRIP..].fill(0.3);
-        }
-        heads[HIDDEN_BIAS..][..HIDDEN].fill(0.2);
-        heads[UNITS..first_head.len()].fill_with(|| random.random_range(-0.15..0.15));
-        (1..PHASES).for_each(|nth| heads.copy_within(..first_head.len(), nth * first_head.len()));
-        model
-    }
-
-    pub fn new(net: &Net, decay: f32) -> Self {
-        let mut model = Self::zeroed(WIDTH, decay);
-        let mut weights = model.parameters.weights.clone();
-        model.pair_with(&mut Box::new(*net), &mut |at, whole, one| {
-            weights[at] = f32::from(*whole) / f32::from(one);
-        });
-        model.parameters.weights = weights;
-        model
-    }
-
-    pub fn quantised(&self) -> Box<Net> {
-        let (mut net, weights) = (bytemuck::zeroed_box::<Net>(), &self.parameters.weights);
-        self.pair_with(&mut net, &mut |at, whole, one| {
-            *whole = (weights[at] * f32::from(one)).round() as i16;
-        });
-        net
-    }
-
-    /// Visits each weight's index with its integer twin and the integer that stands for 1.
-    fn pair_with(&self, net: &mut Net, visit: &mut dyn FnMut(usize, &mut i16, i16)) {
-        for (row, wholes) in net.input.iter_mut().chain([&mut net.input_bias]).enumerate() {
-            for (column, whole) in wholes.0.iter_mut().enumerate() {
-                visit(column / STRIP * STRIP_SIZE + row * STRIP + column % STRIP, whole, INPUT_ONE);
-            }
-        }
-        for (phase, whole) in net.heads.iter_mut().enumerate() {
-            let (head, products) = (self.head(phase).start, self.width / 2);
-            for unit in 0..HIDDEN {
-                for nth in 0..products {
-                    let at = head + UNITS + unit * products + nth;
-                    visit(at, &mut whole.hidden[nth / 2][unit][nth % 2], HIDDEN_ONE);
-                }
-                visit(head + HIDDEN_BIAS + unit, &mut whole.hidden_bias[unit], HIDDEN_ONE);
-                visit(head + OUTPUT + unit, &mut whole.output[unit], OUTPUT_ONE);
-            }
-            visit(head + OUTPUT_BIAS, &mut whole.output_bias, OUTPUT_ONE);
-        }
-    }
-
-    #[inline(always)]
-    fn head(&self, phase: usize) -> Range<usize> {
-        let (first, size) = ((INPUTS + 1) * self.width, UNITS + HIDDEN * self.width / 2);
-        first + phase * size..first + (phase + 1) * size
+    pub fn new(file: &[u8], decay: f32) -> Result<Self> {
+        let (shape, weights) = weights::decode(file)?;
+        let mut parameters = Parameters::zeroed(weights.len());
+        parameters.weights.copy_from_slice(&weights);
+        Ok(Self { shape, parameters, decay })
     }
 
     /// Adds the gradient of the cross-entropy for a chunk, and its squared errors.
@@ -146,17 +81,17 @@ impl Model {
         }
         let (inputs, weights) = (&inputs[..samples.len()], &*self.parameters.weights);
         let strip = |first| (first / STRIP * STRIP_SIZE, Columns { first, count: STRIP });
-        for (start, columns) in (0..self.width).step_by(STRIP).map(strip) {
+        for (start, columns) in (0..self.shape.width).step_by(STRIP).map(strip) {
             sparse::forward(&weights[start..][..STRIP_SIZE], columns, inputs, &mut scratch.sums);
         }
         for (nth, (sample, features)) in samples.iter().zip(features).enumerate() {
-            let head = self.head(features.phase);
+            let head = self.shape.head(features.phase);
             let (head, gradient) = (&weights[head.clone()], &mut gradient[head]);
             let material = features.material as f32 / CENTI_PER_LOGIT as f32;
             let error = scratch.through_head(nth, head, gradient, material, sample.target());
             losses.add(0, error * error);
         }
-        for (start, columns) in (0..self.width).step_by(STRIP).map(strip) {
+        for (start, columns) in (0..self.shape.width).step_by(STRIP).map(strip) {
             sparse::backward(&mut gradient[start..][..STRIP_SIZE], columns, inputs, &scratch.sums);
         }
     }
@@ -181,26 +116,25 @@ impl Scratch {
             (*left, *right) = (left.clamp(0.0, 1.0), right.clamp(0.0, 1.0));
             *product = *left * *right;
         }
-        let (mut units, output) = ([0.0; HIDDEN], &head[OUTPUT..][..HIDDEN]);
-        let weights_of = |unit: usize| UNITS + unit * count..UNITS + (unit + 1) * count;
-        for (nth, unit) in units.iter_mut().enumerate() {
-            let sum = head[HIDDEN_BIAS + nth] + dot(&head[weights_of(nth)], products);
-            *unit = sum.clamp(0.0, UNIT_MAX);
-        }
-        let error = sigmoid(material + head[OUTPUT_BIAS] + dot(&units, output)) - target;
-
-        gradient[OUTPUT_BIAS] = gradient[OUTPUT_BIAS].wrapping_add(fixed(error));
-        gradient::add_scaled(&mut gradient[OUTPUT..][..HIDDEN], error, &units);
-        product_errors.fill(0.0);
+        let (units, slots) = (&mut *self.units, self.shape.unit_slots());
+        let Head { output, output_bias, first_unit } = self.shape.head_layout();
+        let output_weights = &head[output..][..slots];
+        let weights_of = |unit: usize| first_unit + unit * count..first_unit + (unit + 1) * count;
         // Units are live or not unpredictably, so they are listed without a branch.
-        let (mut live, mut live_count) = ([0; HIDDEN], 0);
-        for (nth, &unit) in units.iter().enumerate() {
-            live[live_count] = nth;
-            live_count += usize::from((unit > 0.0) & (unit < UNIT_MAX));
+        let mut live_count = 0;
+        for (nth, unit) in units[..self.shape.hidden].iter_mut().enumerate() {
+            *unit = (head[nth] + dot(&head[weights_of(nth)], products)).clamp(0.0, UNIT_MAX);
+            self.live[live_count] = nth;
+            live_count += usize::from((*unit > 0.0) & (*unit < UNIT_MAX));
         }
-        for &unit in &live[..live_count] {
-            let error = error * output[unit];
-            gradient[HIDDEN_BIAS + unit] = gradient[HIDDEN_BIAS + unit].wrapping_add(fixed(error));
+        let error = sigmoid(material + head[output_bias] + dot(units, output_weights)) - target;
+
+        gradient[output_bias] = gradient[output_bias].wrapping_add(fixed(error));
+        gradient::add_scaled(&mut gradient[output..], error, units);
+        product_errors.fill(0.0);
+        for &unit in &self.live[..live_count] {
+            let error = error * output_weights[unit];
+            gradient[unit] = gradient[unit].wrapping_add(fixed(error));
             gradient::add_scaled(&mut gradient[weights_of(unit)], error, products);
             add_scaled(product_errors, error, &head[weights_of(unit)]);
         }
@@ -221,8 +155,11 @@ impl learn::Model for Model {
     }
 
     fn scratch(&self) -> Scratch {
-        let [products, product_errors] = [self.width / 2; 2].map(Buffer::zeroed);
-        Scratch { sums: Matrix::zeroed((CHUNK, self.width)), products, product_errors }
+        let shape @ Shape { width, hidden } = self.shape;
+        let [products, product_errors, units] =
+            [width / 2, width / 2, shape.unit_slots()].map(Buffer::zeroed);
+        let sums = Matrix::zeroed((CHUNK, width));
+        Scratch { shape, sums, products, product_errors, units, live: vec![0; hidden] }
     }
 
     fn chunks(batch: &Batch) -> usize {
@@ -252,7 +189,7 @@ impl learn::Model for Model {
     }
 
     fn update(&mut self, _: &Batch, gradient: &Total, rate: f32) {
-        let heads = self.head(0).start;
+        let heads = self.shape.head(0).start;
         pool::each(&mut self.parameters.shares(ADAMW, rate, self.decay), &|share| {
             vectorised(
                 #[inline(always)]
@@ -277,31 +214,36 @@ impl learn::Model for Model {
     }
 
     fn encode(&self) -> Vec<u8> {
-        self.quantised().to_bytes()
+        self.shape.encode(&self.parameters.weights)
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use rand::Rng as _;
     use trilude_checkers::eval::Evaluator;
+    use trilude_checkers::eval::network::{FORMAT, Network};
 
     use super::*;
     use crate::checkers::openings;
-    use crate::learn::Learner;
+    use crate::learn::{Learner, Model as _};
 
     #[test]
     fn the_model_agrees_with_the_engine_and_converts_without_loss() {
-        let net = Net::embedded();
-        let mut learner = Learner::new(Model::new(&net, 0.0));
-        assert_eq!(learner.model.quantised().to_bytes(), net.to_bytes());
-        let (mut evaluator, mut random) = (Evaluator::new(net), Random::seed_from_u64(2));
-        for _ in 0..200 {
-            let board = openings::random(&mut random, 1, 0..=60);
-            let engine = sigmoid(evaluator.evaluate(&board) as f32 / CENTI_PER_LOGIT as f32);
-            let samples = &[Sample::new(&board, engine)];
-            let losses =
-                learner.measure(&Batch { samples, order: Shuffle::new(1, 0), places: 0..1 });
-            assert!(losses.means()[0].sqrt() < 0.025, "{board}: {engine}");
+        let (mut random, odd) = (crate::random(2, 0), Shape { width: 192, hidden: 5 });
+        let noise: Vec<_> = (0..odd.size()).map(|_| random.random_range(-0.3..0.3)).collect();
+        let trained = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1/checkers.net");
+        for file in [std::fs::read(trained).unwrap(), odd.encode(&noise)] {
+            let mut learner = Learner::new(Model::new(&file, 0.0).unwrap());
+            assert!(FORMAT.read(&learner.model.encode()) == FORMAT.read(&file));
+            let mut evaluator = Evaluator::new(Network::from_bytes(&file).unwrap());
+            for _ in 0..200 {
+                let board = openings::random(&mut random, 1, 0..=60);
+                let engine = sigmoid(evaluator.evaluate(&board) as f32 / CENTI_PER_LOGIT as f32);
+                let (samples, order) = (&[Sample::new(&board, engine)], Shuffle::new(1, 0));
+                let losses = learner.measure(&Batch { samples, order, places: 0..1 });
+                assert!(losses.means()[0].sqrt() < 0.025, "{board}: {engine}");
+            }
         }
     }
 }

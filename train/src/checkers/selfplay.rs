@@ -1,13 +1,12 @@
 //! Plays games against itself, and labels their boards with what the searches went on to find.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use anyhow::Result;
 use rand::Rng;
 use rand::seq::IndexedRandom as _;
 use trilude_checkers::board::Board;
-use trilude_checkers::eval::net::{CENTI_PER_LOGIT, Net};
+use trilude_checkers::eval::network::{CENTI_PER_LOGIT, Network};
 use trilude_checkers::{Engine, Position};
 use trilude_core::job::Shard;
 use trilude_core::{Engine as _, Game as _, Limits, Request};
@@ -73,16 +72,19 @@ impl Settings {
         pool::states(|| Ok(Player { engine: engine(self.tables.as_deref())?, nodes: self.nodes }))
     }
 
+    /// Plays with the net in a file, or else the engine's own.
     pub fn play(
         &self,
         players: &mut [Player],
-        net: Arc<Net>,
+        net: Option<&[u8]>,
         (seed, shard): (u64, Shard),
         out: &Path,
     ) -> Result<()> {
-        players.iter_mut().for_each(|player| player.engine.set_net(net.clone()));
+        let network = net.map_or_else(|| Ok(Network::embedded()), Network::from_bytes);
+        let network = network.map_err(anyhow::Error::msg)?;
+        players.iter_mut().for_each(|player| player.engine.set_net(network.clone()));
         let tables = self.tables.as_deref().unwrap_or(Path::new("")).as_os_str().as_encoded_bytes();
-        let inputs = &[&net.to_bytes(), &self.nodes.to_le_bytes()[..], tables];
+        let inputs = &[net.unwrap_or_default(), &self.nodes.to_le_bytes()[..], tables];
         selfplay::Job { out, games: self.games, shard, seed, inputs }.run(players, &|parts| {
             let samples = samples::read(parts)?;
             eprintln!("the games gave {} samples", samples.len());

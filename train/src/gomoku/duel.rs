@@ -1,13 +1,11 @@
 //! How a gomoku duel opens and ends its games. It takes every rule in turn.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::Result;
 use trilude_core::{Engine as _, Game, Limits, Request, Score};
 use trilude_gomoku::{Engine, Position};
 
-use super::model::read_net;
 use super::openings::{opening, rules_of_game};
 use crate::Random;
 use crate::duel::Contestant;
@@ -18,11 +16,8 @@ const MOST_PLIES: usize = 120;
 impl Contestant for Engine {
     const NODES: u64 = 2000;
 
-    fn contestant(net: Option<&Path>, _: Option<&Path>) -> Result<Self> {
-        let mut engine = match net {
-            Some(_) => Self::with_model(Arc::new(read_net(net)?)),
-            None => Self::default(),
-        };
+    fn with_tables(_: Option<&Path>) -> Result<Self> {
+        let mut engine = Self::default();
         engine.set_option("Hash", "2")?;
         Ok(engine)
     }

@@ -10,7 +10,8 @@ use trilude_gomoku::{Move, Rule};
 
 use super::games::{self, Record};
 use super::gradient::Label;
-use super::model::{Batch, LabelledGame, Model, read_net};
+use super::model::{Batch, LabelledGame, Model};
+use super::weights::Shape;
 use crate::checkpoint::Interval;
 use crate::learn::fit::{Fit, Samples, non_negative};
 use crate::learn::shuffle::Shuffle;
@@ -40,6 +41,8 @@ pub struct Settings {
     lambda: f32,
     #[command(flatten)]
     interval: Interval,
+    #[command(flatten)]
+    pub shape: Shape,
 }
 
 impl Settings {
@@ -50,8 +53,8 @@ impl Settings {
         seed: u64,
         out: &Path,
     ) -> Result<()> {
-        let Self { epochs, rate, decay, lambda, interval } = *self;
-        let (net, (records, checksum)) = (read_net(start)?, games::read(folders)?);
+        let Self { epochs, rate, decay, lambda, interval, shape } = *self;
+        let (net, (records, checksum)) = (shape.starting_net(start)?, games::read(folders)?);
         ensure!(records.len() > HELD_OUT, "there are only {} games to learn from", records.len());
         let mut split = Split::default();
         for (nth, record) in records.into_iter().enumerate() {
@@ -65,7 +68,7 @@ impl Settings {
         }
         let inputs = format!("{checksum} {decay} {lambda}");
         Fit { start, out, epochs, rate, seed, interval, inputs }
-            .run(Model::new(&net, decay), &split)
+            .run(Model::new(&net, decay)?, &split)
     }
 }
 

@@ -1,36 +1,24 @@
 //! The net in floating point, forwards and backwards.
 
-use std::mem::offset_of;
-
 use trilude_core::Side;
 use trilude_gomoku::board::Board;
+use trilude_gomoku::net::file::player;
 use trilude_gomoku::net::inputs::{PointInput, net_inputs};
-use trilude_gomoku::net::{Danger, HIDDEN, Model, SUM_SCALE, Vocabulary, WIDTH, Weights};
+use trilude_gomoku::net::{Danger, OFFSETS, SUM_SCALE, Vocabulary};
 use trilude_gomoku::{Move, Rule};
 
+use super::weights::{Parts, Shape};
 use crate::learn::buffer::Buffer;
-use crate::learn::gradient::{self, add_fixed, clipped, fixed};
+use crate::learn::gradient::{add_fixed, clipped, fixed};
 use crate::learn::{Losses, add_scaled, dot, sigmoid};
 
-/// How many numbers a player's weights have, and where their parts start.
-pub const NUMBERS: usize = size_of::<Weights>() / size_of::<f32>();
-const PATTERNS: usize = offset_of!(Weights, patterns) / size_of::<f32>();
-pub const BIAS: usize = offset_of!(Weights, bias) / size_of::<f32>();
+/// Vectors are worked on this many numbers at a time. Half a vector is a whole number of pieces.
+const PIECE: usize = 32;
+/// How much the policy's loss counts beside the value's.
+const POLICY_WEIGHT: f32 = 0.15;
 /// The kinds of loss. The value's is its cross-entropy, less the least that it could be.
 const VALUE: usize = 0;
 const POLICY: usize = 1;
-const HALF: usize = WIDTH / 2;
-/// How much the policy's loss counts beside the value's.
-const POLICY_WEIGHT: f32 = 0.15;
-
-type Vector = [f32; WIDTH];
-
-/// A vector that starts a cache line.
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Row(Vector);
-
-const ZERO: Row = Row([0.0; WIDTH]);
 
 /// What the net should say of a position.
 #[derive(Clone, Copy)]
@@ -40,19 +28,39 @@ pub struct Label {
     pub best: Move,
 }
 
-/// One thread's copy of the weights for one rule, and the gradient that it gathers.
+/// One thread's rows for one rule, the gradient that it gathers for them, and what the last
+/// position left in the net.
+///
+/// The `weights`, `slopes` and `gradient` that it is given are those of all players, end to end.
 pub struct Backpropagation {
-    /// Which of the model's weights each side uses.
-    players: [usize; 2],
+    shape: Shape,
+    /// Where each side's weights start.
+    starts: [usize; 2],
     vocabularies: [Vocabulary; 2],
     /// Each side's rows by word, and their gradients in fixed point.
-    rows: [Vec<Row>; 2],
+    rows: [Buffer<f32>; 2],
     row_gradients: [Buffer<i32>; 2],
     inputs: Vec<PointInput>,
     /// Each input's rectified vector, the mover's half first.
-    vectors: Vec<Row>,
+    vectors: Buffer<f32>,
     /// Each input's policy logit, and then its gradient.
     logits: Vec<f32>,
+    bias: Activation,
+    sum: Activation,
+    hidden: Activation,
+    policy: Activation,
+}
+
+/// Some numbers inside the net, and the loss's slope in each.
+struct Activation {
+    values: Buffer<f32>,
+    slopes: Buffer<f32>,
+}
+
+impl Activation {
+    fn new(length: usize) -> Self {
+        Self { values: Buffer::zeroed(length), slopes: Buffer::zeroed(length) }
+    }
 }
 
 /// The number, or 0 if the rectifier that gave `output` is shut. A branch here would compile to
@@ -64,29 +72,39 @@ fn gated(number: f32, output: f32) -> f32 {
     f32::from_bits(number.to_bits() & !shut as u32)
 }
 
-/// Sums a point's rows, the opponent's with their halves exchanged, and rectifies the result.
 #[inline(always)]
-fn compose(sum: &mut Row, bias: &Vector, own: [&Row; 4], other: [&Row; 4]) -> Row {
-    let mut vector = ZERO;
-    let total = |[a, b, c, d]: [&Row; 4], at: usize| (a.0[at] + b.0[at]) + (c.0[at] + d.0[at]);
-    for (start, opposite) in [(0, HALF), (HALF, 0)] {
-        for at in 0..HALF {
-            let input = bias[start + at] + total(own, start + at) + total(other, opposite + at);
-            vector.0[start + at] = gated(input, input);
-        }
-    }
-    add_scaled(&mut sum.0, 1.0, &vector.0);
-    vector
+fn pieces(numbers: &[f32]) -> &[[f32; PIECE]] {
+    numbers.as_chunks().0
 }
 
-/// Adds a point's gradient to the rows of its words, starting `turn` places along.
+/// Where a piece of a vector lies in the opponent's rows, whose halves are exchanged.
 #[inline(always)]
-fn credit(rows: &mut [[i32; WIDTH]], words: [u16; 4], slope: &[i32; WIDTH], turn: usize) {
-    let halves = [&slope[turn..][..HALF], &slope[HALF - turn..][..HALF]];
-    for word in words.into_iter().filter(|&word| word != 0) {
-        let (first, second) = rows[usize::from(word)].split_at_mut(HALF);
-        add_fixed(first, halves[0]);
-        add_fixed(second, halves[1]);
+fn opposite(piece: usize, count: usize) -> usize {
+    if piece < count / 2 { piece + count / 2 } else { piece - count / 2 }
+}
+
+/// Adds to `sums` the rows of a layer, each times its input.
+#[inline(always)]
+fn multiply(sums: &mut [f32], inputs: &[f32], rows: &[f32]) {
+    let count = sums.len() / PIECE;
+    for (piece, out) in sums.as_chunks_mut::<PIECE>().0.iter_mut().enumerate() {
+        let mut sum = *out;
+        for (&input, row) in inputs.iter().zip(pieces(rows).chunks_exact(count)) {
+            add_scaled(&mut sum, input, &row[piece]);
+        }
+        *out = sum;
+    }
+}
+
+/// Adds to the slopes of a layer's rows and of its inputs, given those of its sums.
+#[inline(always)]
+fn back(slopes: &[f32], inputs: &mut Activation, rows: &[f32], row_slopes: &mut [f32]) {
+    let rows = rows.chunks_exact(slopes.len()).zip(row_slopes.chunks_exact_mut(slopes.len()));
+    for ((row, row_slopes), (&input, slope)) in
+        rows.zip(inputs.values.iter().zip(&mut *inputs.slopes))
+    {
+        add_scaled(row_slopes, input, slopes);
+        *slope += dot(row, slopes);
     }
 }
 
@@ -95,158 +113,168 @@ fn cross_entropy(target: f32, guess: f32) -> f32 {
     -target * guess.ln() - (1.0 - target) * (1.0 - guess).ln()
 }
 
-/// Moves the floating-point gradient of all that comes after the rows into a player's `gradient`.
-#[inline(always)]
-pub fn flush(slopes: &mut Weights, gradient: &mut [i32]) {
-    let slopes = &mut slopes.numbers_mut()[BIAS..];
-    gradient::add(&mut gradient[BIAS..], slopes);
-    slopes.fill(0.0);
-}
-
 impl Backpropagation {
-    pub fn new(rule: Rule) -> Self {
+    pub fn new(shape: Shape, rule: Rule) -> Self {
         let vocabularies = Side::BOTH.map(|side| Vocabulary::new(rule, side));
-        let rows = vocabularies.each_ref().map(|words| vec![ZERO; words.parts.len() + 1]);
+        let sizes = vocabularies.each_ref().map(|words| (words.parts.len() + 1) * shape.width);
+        let [bias, sum, policy] = [shape.width; 3].map(Activation::new);
         Self {
-            players: Side::BOTH.map(|side| Model::player(rule, side)),
+            shape,
+            starts: Side::BOTH.map(|side| player(rule, side) * shape.size()),
             vocabularies,
-            row_gradients: rows.each_ref().map(|rows| Buffer::zeroed(rows.len() * WIDTH)),
-            rows,
+            rows: sizes.map(Buffer::zeroed),
+            row_gradients: sizes.map(Buffer::zeroed),
             inputs: Vec::new(),
-            vectors: Vec::new(),
+            vectors: Buffer::zeroed(0),
             logits: Vec::new(),
+            bias,
+            sum,
+            hidden: Activation::new(shape.hidden),
+            policy,
         }
     }
 
     /// Starts a batch.
     #[inline(always)]
-    pub fn begin(&mut self, model: &Model) {
+    pub fn begin(&mut self, weights: &[f32]) {
+        let width = self.shape.width;
         for side in 0..2 {
-            let weights = &model.0[self.players[side]];
-            for (row, &(outline, pattern)) in
-                self.rows[side][1..].iter_mut().zip(&self.vocabularies[side].parts)
-            {
-                row.0 = weights.outlines[outline];
-                add_scaled(&mut row.0, 1.0, &weights.patterns[pattern]);
+            let Parts { outlines, patterns, .. } = self.shape.parts(&weights[self.starts[side]..]);
+            let rows = self.rows[side].chunks_exact_mut(width).skip(1);
+            for (row, &(outline, pattern)) in rows.zip(&self.vocabularies[side].parts) {
+                row.copy_from_slice(&outlines[outline * width..][..width]);
+                add_scaled(row, 1.0, &patterns[pattern * width..]);
             }
             self.row_gradients[side].fill(0);
         }
     }
 
-    /// Ends a batch, adding the rows' gradient to that of the players, which lie end to end.
+    /// Ends a batch, adding the rows' gradient to that of the players.
     #[inline(always)]
     pub fn finish(&self, gradient: &mut [i32]) {
+        let width = self.shape.width;
         for side in 0..2 {
-            let gradient = &mut gradient[self.players[side] * NUMBERS..];
-            let rows = &self.row_gradients[side].as_chunks::<WIDTH>().0[1..];
-            for (row, &(outline, pattern)) in rows.iter().zip(&self.vocabularies[side].parts) {
-                add_fixed(&mut gradient[outline * WIDTH..][..WIDTH], row);
-                add_fixed(&mut gradient[PATTERNS + pattern * WIDTH..][..WIDTH], row);
+            let parts = self.shape.parts_mut(&mut gradient[self.starts[side]..]);
+            let rows = self.row_gradients[side].chunks_exact(width).skip(1);
+            for (row, &(outline, pattern)) in rows.zip(&self.vocabularies[side].parts) {
+                add_fixed(&mut parts.outlines[outline * width..], row);
+                add_fixed(&mut parts.patterns[pattern * width..], row);
             }
         }
     }
 
-    /// Adds one position's gradient and losses, unless the search never asks the net about it.
+    /// Adds one position's losses and gradient, unless the search never asks the net about it.
+    /// `slopes` takes all of that gradient but the rows'.
     #[inline(always)]
     pub fn add(
         &mut self,
         board: &Board,
         label: Label,
-        model: &Model,
-        gradient: &mut Model,
+        weights: &[f32],
+        slopes: &mut [f32],
         losses: &mut Losses,
     ) {
         let Some(danger) = net_inputs(board, &self.vocabularies, &mut self.inputs) else { return };
+        let (shape, width) = (self.shape, self.shape.width);
         let sides = [board.turn().index(), (!board.turn()).index()];
-        let [mover, waiter] = sides.map(|side| self.players[side]);
-        let (weights, slopes) = (&model.0[mover], &mut gradient.0[mover]);
-        let bias = std::array::from_fn(|at| model.0[[mover, waiter][at / HALF]].bias[at % HALF]);
-        let sum = self.embed(sides, &bias);
+        let biases = sides.map(|side| self.starts[side] + shape.bias());
+        for (half, start) in self.bias.values.chunks_mut(width / 2).zip(biases) {
+            half.copy_from_slice(&weights[start..][..width / 2]);
+        }
+        let mover = self.starts[sides[0]];
+        let (own, own_slopes) =
+            (shape.parts(&weights[mover..]), shape.parts_mut(&mut slopes[mover..]));
+        self.embed(sides);
 
-        let mut hidden = weights.hidden_bias;
-        sum.iter()
-            .zip(&weights.hidden)
-            .for_each(|(&input, row)| add_scaled(&mut hidden, input, row));
-        let hidden = hidden.map(|input| gated(input, input));
-        let value = sigmoid(dot(&sum, &weights.direct) + dot(&hidden, &weights.value));
+        let (sum, hidden) = (&*self.sum.values, &mut *self.hidden.values);
+        hidden.copy_from_slice(own.hidden_bias);
+        multiply(hidden, sum, own.hidden);
+        hidden.iter_mut().for_each(|unit| *unit = gated(*unit, *unit));
+        let value = sigmoid(dot(sum, own.direct) + dot(hidden, own.value));
         let least = cross_entropy(label.result, label.result);
         losses.add(VALUE, cross_entropy(label.result, value) - least);
-
-        let mut policy = weights.policy[danger as usize];
-        hidden
-            .iter()
-            .zip(&weights.steering)
-            .for_each(|(&input, row)| add_scaled(&mut policy, input, row));
-        let policy_slope = self.choose(&policy, weights, danger, label.best, slopes, losses);
+        let policy = danger as usize * width;
+        self.policy.values.copy_from_slice(&own.policy[policy..][..width]);
+        multiply(&mut self.policy.values, hidden, own.steering);
+        self.choose(danger, label.best, own.nearness, own_slopes.nearness, losses);
 
         let error = value - label.result;
-        add_scaled(&mut slopes.direct, error, &sum);
-        add_scaled(&mut slopes.value, error, &hidden);
-        add_scaled(&mut slopes.policy[danger as usize], 1.0, &policy_slope);
-        let mut hidden_slope = [0.0; HIDDEN];
-        for (at, slope) in hidden_slope.iter_mut().enumerate() {
-            let from_policy = dot(&weights.steering[at], &policy_slope);
-            *slope = gated(error * weights.value[at] + from_policy, hidden[at]);
+        for (activation, weights, slopes) in [
+            (&mut self.sum, own.direct, own_slopes.direct),
+            (&mut self.hidden, own.value, own_slopes.value),
+        ] {
+            add_scaled(slopes, error, &activation.values);
+            activation
+                .slopes
+                .iter_mut()
+                .zip(weights)
+                .for_each(|(slope, weight)| *slope = error * weight);
         }
-        slopes
-            .steering
-            .iter_mut()
-            .zip(hidden)
-            .for_each(|(row, input)| add_scaled(row, input, &policy_slope));
-        add_scaled(&mut slopes.hidden_bias, 1.0, &hidden_slope);
-        slopes
-            .hidden
-            .iter_mut()
-            .zip(sum)
-            .for_each(|(row, input)| add_scaled(row, input, &hidden_slope));
-        let mut sum_slope = [0.0; WIDTH];
-        for (at, slope) in sum_slope.iter_mut().enumerate() {
-            let from_hidden = dot(&weights.hidden[at], &hidden_slope);
-            *slope = SUM_SCALE * (error * weights.direct[at] + from_hidden);
+        add_scaled(&mut own_slopes.policy[policy..], 1.0, &self.policy.slopes);
+        back(&self.policy.slopes, &mut self.hidden, own.steering, own_slopes.steering);
+        for (slope, &unit) in self.hidden.slopes.iter_mut().zip(&*self.hidden.values) {
+            *slope = gated(*slope, unit);
         }
-        let bias_slope = self.scatter(sides, &sum_slope, &policy);
-        add_scaled(&mut gradient.0[mover].bias, 1.0, &bias_slope[..HALF]);
-        add_scaled(&mut gradient.0[waiter].bias, 1.0, &bias_slope[HALF..]);
+        add_scaled(own_slopes.hidden_bias, 1.0, &self.hidden.slopes);
+        back(&self.hidden.slopes, &mut self.sum, own.hidden, own_slopes.hidden);
+        self.scatter(sides);
+        for (half, start) in self.bias.slopes.chunks(width / 2).zip(biases) {
+            add_scaled(&mut slopes[start..], 1.0, half);
+        }
     }
 
-    /// Computes each point's vector, and returns their scaled sum.
+    /// Computes each point's vector, and their scaled sum.
     #[inline(always)]
-    fn embed(&mut self, [mover, waiter]: [usize; 2], bias: &Vector) -> Vector {
-        let mut sum = ZERO;
-        self.vectors.resize(self.vectors.len().max(self.inputs.len()), ZERO);
-        for (PointInput { words: [own, other], .. }, vector) in
-            self.inputs.iter().zip(&mut self.vectors)
-        {
-            let own = own.map(|word| &self.rows[mover][usize::from(word)]);
-            let other = other.map(|word| &self.rows[waiter][usize::from(word)]);
-            *vector = compose(&mut sum, bias, own, other);
+    fn embed(&mut self, [mover, waiter]: [usize; 2]) {
+        let (count, size) = (self.shape.width / PIECE, self.inputs.len() * self.shape.width);
+        if self.vectors.len() < size {
+            self.vectors = Buffer::zeroed(2 * size);
         }
-        sum.0.map(|total| total * SUM_SCALE)
+        let (own_rows, other_rows) = (pieces(&self.rows[mover]), pieces(&self.rows[waiter]));
+        let vectors = self.vectors.as_chunks_mut::<PIECE>().0;
+        for (piece, bias) in pieces(&self.bias.values).iter().enumerate() {
+            let mut sum = [0.0; PIECE];
+            for (nth, PointInput { words: [own, other], .. }) in self.inputs.iter().enumerate() {
+                let mut vector = *bias;
+                for line in 0..4 {
+                    let [own, other] =
+                        [usize::from(own[line]) * count, usize::from(other[line]) * count];
+                    add_scaled(&mut vector, 1.0, &own_rows[own + piece]);
+                    add_scaled(&mut vector, 1.0, &other_rows[other + opposite(piece, count)]);
+                }
+                vector.iter_mut().for_each(|number| *number = gated(*number, *number));
+                add_scaled(&mut sum, SUM_SCALE, &vector);
+                vectors[nth * count + piece] = vector;
+            }
+            self.sum.values.as_chunks_mut().0[piece] = sum;
+        }
     }
 
-    /// Leaves the gradient of each point's logit in `logits`, and returns that of `policy`.
+    /// Finds the slopes of each point's logit and of the policy's weights.
     #[inline(always)]
     fn choose(
         &mut self,
-        policy: &Vector,
-        weights: &Weights,
         danger: Danger,
         best: Move,
-        slopes: &mut Weights,
+        nearness: &[f32],
+        nearness_slopes: &mut [f32],
         losses: &mut Losses,
-    ) -> Vector {
-        let mut policy_slope = [0.0; WIDTH];
+    ) {
+        self.policy.slopes.fill(0.0);
         self.logits.clear();
         let Some(best) =
             self.inputs.iter().position(|input| input.point == best && input.offsets.is_some())
         else {
-            self.logits.resize(self.inputs.len(), 0.0);
-            return policy_slope;
+            return self.logits.resize(self.inputs.len(), 0.0);
         };
-        let [near_last, near_own] = &weights.nearness[danger as usize];
-        for (input, vector) in self.inputs.iter().zip(&self.vectors) {
+        let (near_last, near_own) =
+            (2 * danger as usize * OFFSETS, (2 * danger as usize + 1) * OFFSETS);
+        let (policy, vectors) = (&*self.policy.values, self.vectors.chunks_exact(self.shape.width));
+        for (input, vector) in self.inputs.iter().zip(vectors.clone()) {
             self.logits.push(match input.offsets {
-                Some([last, own]) => dot(&vector.0, policy) + near_last[last] + near_own[own],
+                Some([last, own]) => {
+                    dot(vector, policy) + nearness[near_last + last] + nearness[near_own + own]
+                }
                 None => f32::MIN,
             });
         }
@@ -258,43 +286,47 @@ impl Backpropagation {
         let total: f32 = self.logits.iter().sum();
         losses.add(POLICY, total.ln() - best_logit);
 
-        let [near_last, near_own] = &mut slopes.nearness[danger as usize];
-        for (at, (logit, input)) in self.logits.iter_mut().zip(&self.inputs).enumerate() {
+        let policy_slopes = &mut *self.policy.slopes;
+        for (at, ((logit, input), vector)) in
+            self.logits.iter_mut().zip(&self.inputs).zip(vectors).enumerate()
+        {
             let Some([last, own]) = input.offsets else {
                 *logit = 0.0;
                 continue;
             };
             *logit = POLICY_WEIGHT * (*logit / total - f32::from(at == best));
-            near_last[last] += *logit;
-            near_own[own] += *logit;
-            add_scaled(&mut policy_slope, *logit, &self.vectors[at].0);
+            nearness_slopes[near_last + last] += *logit;
+            nearness_slopes[near_own + own] += *logit;
+            add_scaled(policy_slopes, *logit, vector);
         }
-        policy_slope
     }
 
-    /// Hands each point's gradient to its rows, and returns that of the bias.
+    /// Hands each point's gradient to its rows and to the bias.
     #[inline(always)]
-    fn scatter(
-        &mut self,
-        [mover, waiter]: [usize; 2],
-        sum_slope: &Vector,
-        policy: &Vector,
-    ) -> Vector {
-        let mut bias_slope = [0.0; WIDTH];
-        let rows = self.row_gradients.get_disjoint_mut([mover, waiter]).expect("the sides differ");
-        let [own_rows, other_rows] = rows.map(|rows| rows.as_chunks_mut().0);
-        for ((input, vector), &logit_slope) in
-            self.inputs.iter().zip(&self.vectors).zip(&self.logits)
-        {
-            let mut slope = [0; WIDTH];
-            for at in 0..WIDTH {
-                let real = gated(sum_slope[at] + logit_slope * policy[at], vector.0[at]);
-                bias_slope[at] += real;
-                slope[at] = fixed(clipped(real));
+    fn scatter(&mut self, sides: [usize; 2]) {
+        let (count, vectors) = (self.shape.width / PIECE, pieces(&self.vectors));
+        let rows = self.row_gradients.get_disjoint_mut(sides).expect("the sides differ");
+        let [own_rows, other_rows] = rows.map(|rows| rows.as_chunks_mut::<PIECE>().0);
+        for piece in 0..count {
+            let (sum_slope, policy) =
+                (pieces(&self.sum.slopes)[piece], pieces(&self.policy.values)[piece]);
+            let mut bias_slope = [0.0; PIECE];
+            for (nth, (input, &logit_slope)) in self.inputs.iter().zip(&self.logits).enumerate() {
+                let (vector, mut slope) = (&vectors[nth * count + piece], [0; PIECE]);
+                for at in 0..PIECE {
+                    let real =
+                        gated(SUM_SCALE * sum_slope[at] + logit_slope * policy[at], vector[at]);
+                    bias_slope[at] += real;
+                    slope[at] = fixed(clipped(real));
+                }
+                // Word 0 has no weights, but adding to its row costs less than a branch.
+                for line in 0..4 {
+                    let [own, other] = input.words.map(|words| usize::from(words[line]) * count);
+                    add_fixed(&mut own_rows[own + piece], &slope);
+                    add_fixed(&mut other_rows[other + opposite(piece, count)], &slope);
+                }
             }
-            credit(own_rows, input.words[0], &slope, 0);
-            credit(other_rows, input.words[1], &slope, HALF);
+            self.bias.slopes.as_chunks_mut().0[piece] = bias_slope;
         }
-        bias_slope
     }
 }

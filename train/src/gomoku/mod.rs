@@ -7,6 +7,7 @@ mod gradient;
 mod model;
 mod openings;
 mod selfplay;
+mod weights;
 
 use std::path::{Path, PathBuf};
 
@@ -54,6 +55,8 @@ enum Command {
         shard: Shard,
         #[command(flatten)]
         settings: selfplay::Settings,
+        #[command(flatten)]
+        shape: weights::Shape,
     },
     /// Fit a net to games, saving it after each epoch; run it again to resume
     Fit {
@@ -93,8 +96,8 @@ fn run(command: &Command, seed: u64) -> Result<()> {
         Command::Run { schedule, games, fit } => {
             generations::run(schedule, seed, &mut Run { games, fit })
         }
-        Command::Play { out, net, shard, settings } => {
-            settings.play(net.as_deref(), (seed, *shard), out)
+        Command::Play { out, net, shard, settings, shape } => {
+            settings.play(&shape.starting_net(net.as_deref())?, (seed, *shard), out)
         }
         Command::Fit { games, out, net, settings } => {
             settings.fit(net.as_deref(), games, seed, out)
@@ -117,7 +120,7 @@ impl Generation for Run<'_> {
     }
 
     fn play(&mut self, net: Option<&Path>, seed: u64, out: &Path) -> Result<()> {
-        self.games.play(net, (seed, Shard::WHOLE), out)
+        self.games.play(&self.fit.shape.starting_net(net)?, (seed, Shard::WHOLE), out)
     }
 
     fn fit(&self, net: Option<&Path>, games: &[PathBuf], seed: u64, out: &Path) -> Result<()> {

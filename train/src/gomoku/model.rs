@@ -4,22 +4,24 @@
 //! that every rule learns from the games of all and differs only where its games insist.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::ops::Range;
 
 use anyhow::Result;
-use rand::{Rng, SeedableRng};
+use rand::Rng;
 use trilude_core::{Game, Side};
 use trilude_gomoku::board::Board;
-use trilude_gomoku::net::{Model as Net, WIDTH, Weights};
+use trilude_gomoku::net::file::{self, PLAYERS};
 use trilude_gomoku::{Move, Position, Rule, Rules};
 use trilude_nn::vectorised;
 
-use super::gradient::{BIAS, Backpropagation, Label, NUMBERS, flush};
+use super::gradient::{Backpropagation, Label};
+use super::weights::{self, Shape};
 use crate::checkpoint::Archive;
 use crate::learn::adamw::{AdamW, Parameters, Share};
-use crate::learn::gradient::{Gradient, Total};
+use crate::learn::buffer::Buffer;
+use crate::learn::gradient::{self, Gradient, Total};
 use crate::learn::{self, Losses, add_scaled};
-use crate::{Random, files, pool};
+use crate::pool;
 
 const ADAMW: AdamW = AdamW { smoothing: 0.995, epsilon: 0.02, floor: 1e-12, warm_up: 30 };
 /// A player's own part learns at this share of the rate,
@@ -50,59 +52,72 @@ impl Batch<'_> {
 
     /// Whether a player's weights are among those of the rule.
     fn has(&self, player: usize) -> bool {
-        Side::BOTH.into_iter().any(|side| Net::player(self.rule(), side) == player)
+        Side::BOTH.into_iter().any(|side| file::player(self.rule(), side) == player)
     }
 }
 
 pub struct Model {
+    shape: Shape,
     shared: Parameters,
     own: Vec<Parameters>,
     decay: f32,
 }
 
 pub struct Scratch {
-    net: Net,
-    /// The gradient of one game, but for the rows.
-    slopes: Net,
+    /// The players' weights, end to end.
+    weights: Buffer<f32>,
+    /// Their gradient in one game, but for the rows.
+    slopes: Buffer<f32>,
     by_rule: HashMap<Rule, Backpropagation>,
     boards: HashMap<Rules, Board>,
 }
 
 impl Model {
-    pub fn new(net: &Net, decay: f32) -> Self {
-        let mut shared = Parameters::zeroed(NUMBERS);
-        for weights in &net.0 {
-            add_scaled(&mut shared.weights, 1.0 / Net::PLAYERS as f32, weights.numbers());
+    pub fn new(file: &[u8], decay: f32) -> Result<Self> {
+        let (shape, weights) = weights::decode(file)?;
+        let (players, mut shared) =
+            (weights.chunks(shape.size()), Parameters::zeroed(shape.size()));
+        for weights in players.clone() {
+            add_scaled(&mut shared.weights, 1.0 / PLAYERS as f32, weights);
         }
-        let own = |weights: &Weights| {
-            let mut own = Parameters::zeroed(NUMBERS);
-            own.weights.copy_from_slice(weights.numbers());
+        let own = |weights| {
+            let mut own = Parameters::zeroed(shape.size());
+            own.weights.copy_from_slice(weights);
             add_scaled(&mut own.weights, -1.0, &shared.weights);
             own
         };
-        Self { own: net.0.iter().map(own).collect(), shared, decay }
+        Ok(Self { shape, own: players.map(own).collect(), shared, decay })
+    }
+
+    /// Where a player's numbers are among those of all.
+    #[inline(always)]
+    fn place(&self, player: usize) -> Range<usize> {
+        player * self.shape.size()..(player + 1) * self.shape.size()
     }
 
     #[inline(always)]
-    fn compose(&self, player: usize, weights: &mut Weights) {
-        weights.numbers_mut().copy_from_slice(&self.shared.weights);
-        add_scaled(weights.numbers_mut(), 1.0, &self.own[player].weights);
-        weights.bias.iter_mut().for_each(|bias| *bias = bias.min(0.0));
+    fn compose(&self, player: usize, all: &mut [f32]) {
+        let weights = &mut all[self.place(player)];
+        weights.copy_from_slice(&self.shared.weights);
+        add_scaled(weights, 1.0, &self.own[player].weights);
+        self.shape.parts_mut(weights).bias.iter_mut().for_each(|bias| *bias = bias.min(0.0));
     }
 }
 
 /// Moves one thread's share of the weights: the shared part, and some players' own.
 #[inline(always)]
-fn descend(shared: &mut Share, own: &mut [(usize, Share)], gradient: &Total) {
+fn descend(shape: Shape, shared: &mut Share, own: &mut [(usize, Share)], gradient: &Total) {
+    let biases = shape.bias()..shape.bias() + shape.width / 2;
     while let Some(mut shared) = shared.split_off(Share::GRAIN) {
         let (mut total, mut slopes) = ([0.0; Share::GRAIN], [0.0; Share::GRAIN]);
         let slopes = &mut slopes[..shared.weights.len()];
         for (player, own) in &mut *own {
             let mut own = own.split_off(Share::GRAIN).expect("the parts are of one size");
-            gradient.read(*player * NUMBERS + own.start, 1.0, slopes);
-            if own.start == BIAS {
-                // A bias that has reached its ceiling of zero is pushed no further.
-                for at in (0..WIDTH / 2).filter(|&at| shared.weights[at] + own.weights[at] >= 0.0) {
+            gradient.read(*player * shape.size() + own.start, 1.0, slopes);
+            // A bias that has reached its ceiling of zero is pushed no further.
+            for at in biases.start.max(own.start)..biases.end.min(own.start + slopes.len()) {
+                let at = at - own.start;
+                if shared.weights[at] + own.weights[at] >= 0.0 {
                     slopes[at] = slopes[at].max(0.0);
                 }
             }
@@ -113,18 +128,17 @@ fn descend(shared: &mut Share, own: &mut [(usize, Share)], gradient: &Total) {
     }
 }
 
-const _: () = assert!(BIAS.is_multiple_of(Share::GRAIN) && WIDTH / 2 <= Share::GRAIN);
-
 impl learn::Model for Model {
     type Batch<'a> = Batch<'a>;
     type Scratch = Scratch;
 
     fn size(&self) -> usize {
-        Net::PLAYERS * NUMBERS
+        PLAYERS * self.shape.size()
     }
 
     fn scratch(&self) -> Scratch {
-        Scratch { net: Net::zeroed(), slopes: Net::zeroed(), by_rule: [].into(), boards: [].into() }
+        let [weights, slopes] = [self.size(); 2].map(Buffer::zeroed);
+        Scratch { weights, slopes, by_rule: [].into(), boards: [].into() }
     }
 
     fn chunks(batch: &Batch) -> usize {
@@ -135,20 +149,20 @@ impl learn::Model for Model {
         &self,
         batch: &Batch,
         chunks: &mut dyn Iterator<Item = usize>,
-        Scratch { net, slopes, by_rule, boards }: &mut Scratch,
+        Scratch { weights, slopes, by_rule, boards }: &mut Scratch,
         gradient: &mut Gradient,
     ) -> Losses {
         let (rule, mut losses) = (batch.rule(), Losses::default());
-        let players = || (0..Net::PLAYERS).filter(|&player| batch.has(player));
-        let pass = by_rule.entry(rule).or_insert_with(|| Backpropagation::new(rule));
+        let players = || (0..PLAYERS).filter(|&player| batch.has(player));
+        let pass = by_rule.entry(rule).or_insert_with(|| Backpropagation::new(self.shape, rule));
         vectorised(
             #[inline(always)]
             || {
                 for player in players() {
-                    self.compose(player, &mut net.0[player]);
-                    gradient[player * NUMBERS..][..NUMBERS].fill(0);
+                    self.compose(player, weights);
+                    gradient[self.place(player)].fill(0);
                 }
-                pass.begin(net);
+                pass.begin(weights);
                 for chunk in chunks {
                     let LabelledGame { rules, plies } = batch.games[chunk];
                     let board =
@@ -158,13 +172,16 @@ impl learn::Model for Model {
                         if let Some(label) =
                             label.filter(|_| random.random_range(0..batch.sampling) == 0)
                         {
-                            pass.add(board, label, net, slopes, &mut losses);
+                            pass.add(board, label, weights, slopes, &mut losses);
                         }
                         board.make(mv);
                     }
                     plies.iter().for_each(|_| board.undo());
                     for player in players() {
-                        flush(&mut slopes.0[player], &mut gradient[player * NUMBERS..]);
+                        let Range { start, end } = self.place(player);
+                        let later = start + self.shape.bias()..end;
+                        gradient::add(&mut gradient[later.clone()], &slopes[later.clone()]);
+                        slopes[later].fill(0.0);
                     }
                 }
                 pass.finish(gradient);
@@ -174,6 +191,7 @@ impl learn::Model for Model {
     }
 
     fn update(&mut self, batch: &Batch, gradient: &Total, rate: f32) {
+        let shape = self.shape;
         let shared = self.shared.shares(ADAMW, rate, self.decay);
         let mut shares: Vec<_> = shared.into_iter().map(|shared| (shared, Vec::new())).collect();
         for (player, own) in self.own.iter_mut().enumerate().filter(|own| batch.has(own.0)) {
@@ -183,7 +201,7 @@ impl learn::Model for Model {
         pool::each(&mut shares, &|(shared, own)| {
             vectorised(
                 #[inline(always)]
-                || descend(shared, own, gradient),
+                || descend(shape, shared, own, gradient),
             );
         });
     }
@@ -198,31 +216,8 @@ impl learn::Model for Model {
     }
 
     fn encode(&self) -> Vec<u8> {
-        let mut net = Net::zeroed();
-        net.0.iter_mut().enumerate().for_each(|(player, weights)| self.compose(player, weights));
-        net.to_bytes()
+        let mut weights = vec![0.0; self.size()];
+        (0..PLAYERS).for_each(|player| self.compose(player, &mut weights));
+        self.shape.encode(&weights)
     }
-}
-
-/// The net in a file, or else the random one that training starts from.
-pub fn read_net(path: Option<&Path>) -> Result<Net> {
-    let Some(path) = path else { return Ok(untrained()) };
-    files::read(path, |file| Net::from_bytes(file).map_err(anyhow::Error::msg))
-}
-
-fn untrained() -> Net {
-    let mut random = Random::seed_from_u64(0);
-    let mut fill =
-        |numbers: &mut [f32], size: f32| numbers.fill_with(|| random.random_range(-size..size));
-    let mut net = Net::zeroed();
-    let weights = &mut net.0[0];
-    fill(weights.outlines.as_flattened_mut(), 0.03);
-    fill(weights.patterns.as_flattened_mut(), 0.2);
-    fill(weights.hidden.as_flattened_mut(), 0.1);
-    fill(&mut weights.value, 0.05);
-    fill(weights.policy.as_flattened_mut(), 0.05);
-    weights.bias.fill(-0.1);
-    let first = *weights;
-    net.0.fill(first);
-    net
 }

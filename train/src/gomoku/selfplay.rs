@@ -1,16 +1,15 @@
 //! Self-play.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context as _, Result};
 use rand::Rng;
 use trilude_core::job::Shard;
 use trilude_core::{Engine as _, Game, Limits, Request, Score};
 use trilude_gomoku::Engine;
+use trilude_gomoku::net::Net;
 
 use super::games::{self, Record};
-use super::model::read_net;
 use super::openings::{FAIR_SCORE, opening, random_near, rules_of_game};
 use crate::selfplay::{self, Part};
 use crate::{Random, pool};
@@ -36,10 +35,11 @@ pub struct Settings {
 }
 
 impl Settings {
-    pub fn play(&self, net: Option<&Path>, (seed, shard): (u64, Shard), out: &Path) -> Result<()> {
-        let (net, nodes) = (Arc::new(read_net(net)?), self.nodes);
+    pub fn play(&self, net: &[u8], (seed, shard): (u64, Shard), out: &Path) -> Result<()> {
+        let nodes = self.nodes;
         let mut players = pool::states(|| {
-            let mut engine = Engine::with_model(net.clone());
+            let mut engine = Engine::default();
+            engine.set_net(Some(Net::from_bytes(net).map_err(anyhow::Error::msg)?));
             engine.set_option("Hash", &(1 + nodes / 5000).min(256).to_string())?;
             // Its hints would be learned as part of the policy, and then counted twice.
             engine.set_option("Donors", "off")?;

@@ -81,16 +81,18 @@ impl Matrix {
     }
 
     /// Adds a product to the first columns. Columns of `left` beyond the rows of `right` are
-    /// left out, and so are columns of `right` beyond these, which must then end with a tile.
+    /// left out, and so are columns of `right` beyond these.
     pub fn add_product(&mut self, left: Factor, right: Factor) {
         let (terms, columns) = right.shape();
         assert!(left.shape().0 == self.rows && left.shape().1 >= terms);
-        assert!(columns <= self.columns || self.columns == self.stride());
         let mut panel = [[0.0; TILE_COLUMNS]; TERMS];
         for first in (0..terms).step_by(TERMS) {
             let panel = &mut panel[..TERMS.min(terms - first)];
             for column in (0..columns.min(self.columns)).step_by(TILE_COLUMNS) {
                 right.pack(first, column, panel);
+                if columns > self.columns && column + TILE_COLUMNS > self.columns {
+                    panel.iter_mut().for_each(|line| line[self.columns - column..].fill(0.0));
+                }
                 vectorised(
                     #[inline(always)]
                     || self.add_panel(left, first, column, panel),
@@ -182,6 +184,9 @@ mod tests {
         for left in [left.0.plain(), left.1.transposed()] {
             for right in [right.0.plain(), right.1.transposed()] {
                 assert_eq!(*Matrix::product(left, right).numbers, *expected.numbers);
+                let mut narrow = Matrix::zeroed((rows, 3));
+                narrow.add_product(left, right);
+                assert_eq!(*narrow.numbers, *both_ways(rows, 3, &sum).0.numbers);
             }
         }
     }

@@ -107,11 +107,12 @@ impl<M: Model> Learner<M> {
     }
 
     fn workers(model: &M) -> Vec<CachePadded<Worker<M::Scratch>>> {
-        let worker = |_| {
+        // Each thread allocates its own, away from the others'. A processor that reads ahead past
+        // the end of a small buffer would otherwise take cache lines that another is writing.
+        rayon_core::broadcast(|_| {
             let (scratch, gradient) = (model.scratch(), Gradient::zeroed(model.size()));
             CachePadded::new(Worker { scratch, gradient, losses: Losses::default() })
-        };
-        (0..pool::threads()).map(worker).collect()
+        })
     }
 
     /// Saves or loads the model, which may come back in another shape.

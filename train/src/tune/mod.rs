@@ -52,7 +52,7 @@ type Referee<'a, S> = dyn Fn(&mut S, [Vec<i32>; 2], u64, &mut Random) -> Result<
 impl Tuning<'_> {
     pub fn run<E: Contestant>(&self) -> Result<Tuned> {
         let limits = Limits::nodes(self.nodes.unwrap_or(E::NODES));
-        let contestant = || E::contestant(self.net, self.tables);
+        let contestant = || duel::contestant::<E>(self.net, self.tables);
         let mut rivals = pool::states(|| Ok([contestant()?, contestant()?]))?;
         self.spsa(E::Game::NAME, E::PARAMS, &mut rivals, &|engines, values, pair, random| {
             for (engine, values) in engines.iter_mut().zip(values) {

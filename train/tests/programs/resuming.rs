@@ -19,7 +19,7 @@ fn run_both_ways(folder: &Folder, words: &str, results: &[&str]) -> String {
 
 #[test]
 fn checkers_generations() {
-    let words = "run DIR --generations 2 --games 20 --nodes 30 --batch 64 --epochs 6 --rate 0.02";
+    let words = "run DIR --generations 2 --games 20 --nodes 30 --batch 64 --epochs 6 --rate 0.02 --width 128";
     let report = run_both_ways(&Folder::new(CHECKERS), words, &["002.net", "002.samples"]);
     let first = report.lines().find(|line| line.starts_with("epoch 1")).unwrap();
     assert!(after(&report, "trained error ") < after(first, "trained error "), "{report}");
@@ -46,22 +46,24 @@ fn gomoku_generations() {
 
 #[test]
 fn backgammon_rounds() {
-    let words = "train DIR --games 200 --reuse 1";
+    let words = "train DIR --games 200 --reuse 1 --race 32,10,6";
     let results = ["memory.samples", "backgammon.net", "checkpoint"];
     run_both_ways(&Folder::new(BACKGAMMON), words, &results);
 }
 
 #[test]
 fn a_backgammon_fit_of_all_three_nets() {
+    const SMALL: &str = "--contact 32,20,9 --race 32,8,8";
     let folder = Folder::new(BACKGAMMON).with("backgammon.net", "net");
     folder.run("label net samples --games 8");
-    let words =
-        |out, threads| format!("fit {out} samples --epochs 3 --rate 0.05 --threads {threads}");
+    let words = |out, threads| {
+        format!("fit {out} samples --epochs 3 --rate 0.05 {SMALL} --threads {threads}")
+    };
     folder.run(&words("whole", 1));
     folder.kill(&(words("cut", 2) + " --save-every 0"), "", |name| name.ends_with("checkpoint"));
     assert!(folder.run(&words("cut", 3)).contains("resuming"));
     assert!(folder.read("cut") == folder.read("whole"));
-    folder.run("fit untrained samples --epochs 0");
+    folder.run(&format!("fit untrained samples --epochs 0 {SMALL}"));
     let error = |net| after(&folder.run(&format!("check samples {net}")), "contact ");
     assert!(error("whole") < error("untrained") - 0.005);
 }
@@ -69,9 +71,24 @@ fn a_backgammon_fit_of_all_three_nets() {
 #[test]
 fn backgammon_learns_races_from_nothing() {
     let folder = Folder::new(BACKGAMMON);
-    let before = after(&folder.run("train run --games 30 --reuse 60 --rate 0.02"), "race ");
+    let before =
+        after(&folder.run("train run --games 30 --reuse 60 --rate 0.02 --race 32,16,16"), "race ");
     let report = folder.run("check run/memory.samples run/backgammon.net");
     assert!(after(&report, "race ") < before / 2.0, "{before} {report}");
+}
+
+#[test]
+fn a_wider_gomoku_net_learns_and_plays() {
+    let folder = Folder::new(GOMOKU).with("gomoku-games/0-000000.games", "games/0.games");
+    let fit = |out, rate| {
+        folder
+            .run(&format!("fit games --out {out} --width 128 --hidden 64 --epochs 1 --rate {rate}"))
+    };
+    let (before, learned) = (fit("untrained", 0.0), fit("net", 0.03));
+    assert!(after(&learned, "policy ") < after(&before, "policy ") - 0.5, "{before}{learned}");
+    assert!(after(&folder.run("duel net untrained --pairs 3 --nodes 20"), ": ") > 0.0);
+    let refusal = folder.command("fit games --out net --width 100").output().unwrap().stderr;
+    assert!(String::from_utf8(refusal).unwrap().contains("multiples of 64 up to 1024"));
 }
 
 #[test]

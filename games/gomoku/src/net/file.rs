@@ -59,7 +59,8 @@ pub struct Player {
 }
 
 /// The length of each field of a [`Player`].
-const fn lengths(width: usize, hidden: usize) -> [usize; 10] {
+#[inline]
+pub const fn lengths(width: usize, hidden: usize) -> [usize; 10] {
     let (outlines, patterns, layer) = (OUTLINES * width, PATTERNS * width, width * hidden);
     let (policy, nearness) = (Danger::COUNT * width, Danger::COUNT * 2 * OFFSETS);
     [outlines, patterns, width / 2, layer, hidden, hidden, width, policy, layer, nearness]
