@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, ensure};
 use trilude_core::sealed::Format;
+use trilude_tables::AtomicFile;
 
 use crate::files;
 
@@ -107,8 +108,11 @@ impl Checkpoint {
     }
 
     pub fn remove(self) -> Result<()> {
-        if self.path.exists() {
-            std::fs::remove_file(&self.path).with_context(|| self.path.display().to_string())?;
+        // A kill may have left half of the next one.
+        for path in [AtomicFile::partial_path(&self.path), self.path] {
+            if path.exists() {
+                std::fs::remove_file(&path).with_context(|| path.display().to_string())?;
+            }
         }
         Ok(())
     }

@@ -57,7 +57,7 @@ fn a_backgammon_fit_of_all_three_nets() {
     let folder = Folder::new(BACKGAMMON).with("backgammon.net", "net");
     folder.run("label net samples --games 8");
     let words = |out, threads| {
-        format!("fit {out} samples --epochs 3 --rate 0.05 {SMALL} --threads {threads}")
+        format!("fit {out} samples --epochs 4 --rate 0.4 {SMALL} --threads {threads}")
     };
     folder.run(&words("whole", 1));
     folder.kill(&(words("cut", 2) + " --save-every 0"), "", |name| name.ends_with("checkpoint"));
@@ -65,7 +65,7 @@ fn a_backgammon_fit_of_all_three_nets() {
     assert!(folder.read("cut") == folder.read("whole"));
     folder.run(&format!("fit untrained samples --epochs 0 {SMALL}"));
     let error = |net| after(&folder.run(&format!("check samples {net}")), "contact ");
-    assert!(error("whole") < error("untrained") - 0.005);
+    assert!(error("whole") < error("untrained") - 0.02);
 }
 
 #[test]
