@@ -92,3 +92,9 @@ def test_a_raccoon_is_taken(gnubg, address, seat):
 def test_a_beaver_that_gnubg_forbids_becomes_a_take(gnubg, address):
     output = money_game(gnubg, address, 0, BEHIND, 1, "set beavers 0", "double", "play")
     assert "engine accepts the cube at 2" in output, output
+
+
+def test_a_beaver_of_a_hopeless_double_is_dropped(gnubg, address):
+    by_hand = ["set player 1 human", "double", "beaver", f"set player 1 external {address}"]
+    output = money_game(gnubg, address, 1, BEHIND, 1, *by_hand, "play")
+    assert "engine refuses the cube and gives up 2 points" in output, output
