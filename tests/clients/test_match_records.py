@@ -39,7 +39,14 @@ def test_pydraughts_replays_our_pdn_to_the_same_positions(tmp_path):
 
 def imported(gnubg, record, jacoby=False):
     """The games that gnubg counts in a file, and the score that it arrives at."""
-    said = gnubg(f"set jacoby {'on' if jacoby else 'off'}", f"import mat {record}", "show score")
+    # gnubg knows no comments within a game, and warns only of the first line that it passes over.
+    bare = record.with_name("bare.mat")
+    bare.write_text(re.sub(r"(?m)^; \d+\) .*\n", "", record.read_text()))
+    rule = f"set jacoby {'on' if jacoby else 'off'}"
+    said = gnubg(rule, f"import mat {bare}")
+    said += re.sub(
+        r'Unrecognised move "[<>] \d+ms.*', "", gnubg(rule, f"import mat {record}", "show score")
+    )
     assert not re.search("invalid|illegal|unrecogni|warning", said, re.IGNORECASE), said
     games, *score = re.findall(r"after (\d+) games?\) is: (\w+) (\d+), (\w+) (\d+)", said)[-1]
     return int(games), {score[0]: int(score[1]), score[2]: int(score[3])}

@@ -100,15 +100,15 @@ impl Page {
                 Side::Second => String::new(),
             };
             self.word(&format!("{label}{}{}", before.format_move(step.mv), marks(step)));
-            let comment = comment(step);
-            self.comment(&comment);
+            self.comment(&comment(step));
             for alternative in &step.alternatives {
                 self.word("(");
                 self.variation(alternative, before.clone(), number);
                 self.text.push(')');
                 self.column += 1;
             }
-            is_interrupted = !comment.is_empty() || !step.alternatives.is_empty();
+            // A number after a mere comment is optional, and pydraughts misreads a repeated one.
+            is_interrupted = !step.alternatives.is_empty();
             number += usize::from(before.turn() == Side::Second);
         }
     }
