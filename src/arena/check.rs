@@ -54,7 +54,11 @@ fn check_game<G: Contest>(entrant: &Entrant, terms: &Terms, venue: &Venue) -> Re
     }
     let is_cubeful = matches!(terms, Terms::Backgammon(rules) if !rules.cubeless);
     for &(check, line) in G::TRIALS.iter().chain(CUBE_TRIALS.iter().filter(|_| is_cubeful)) {
-        let mut history = openings::read_line::<G>(line, &rules)?;
+        let mut history = match openings::read_line::<G>(line, &rules) {
+            // Hypergammon has too few men for most of them.
+            Err(_) if terms.variant().is_some() => continue,
+            history => history?,
+        };
         exam.set(check, |seat| {
             let mut clock = seat.new_game(&history)?;
             let time = decide(seat, &mut clock, &mut history)?;

@@ -5,6 +5,7 @@ use std::fmt;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use trilude_backgammon::Variant;
 use trilude_core::{Plugin, rules};
 use trilude_gomoku::OpeningRule;
 
@@ -28,8 +29,9 @@ impl Terms {
             GameName::Backgammon => {
                 let rules = rules::read::<trilude_backgammon::Position>(settings)?;
                 ensure!(
-                    !(rules.jacoby || rules.beavers) || rules.match_length == 0 && !rules.cubeless,
-                    "jacoby and beavers are for money play with the cube"
+                    !(rules.jacoby || rules.beavers || rules.raccoons)
+                        || rules.match_length == 0 && !rules.cubeless,
+                    "jacoby, beavers and raccoons are for money play with the cube"
                 );
                 Self::Backgammon(rules)
             }
@@ -60,6 +62,12 @@ impl Terms {
 
     pub fn has_opening_rule(&self) -> bool {
         matches!(self, Self::Gomoku(rules) if rules.opening != OpeningRule::Free)
+    }
+
+    /// Backgammon's variant, unless it is the usual game.
+    pub fn variant(&self) -> Option<Variant> {
+        let Self::Backgammon(rules) = self else { return None };
+        Some(rules.variant).filter(|&variant| variant != Variant::Backgammon)
     }
 
     /// Whether games count by their points, rather than one each.

@@ -51,7 +51,11 @@ fn serve(stream: TcpStream, session: &mut Session<Engine>, limits: Limits) -> st
             let board = line.parse()?;
             let action = answer(&mut driver, session, limits, &board, last.as_ref())?;
             last = Some((board, action));
-            anyhow::Ok(write_action(action))
+            anyhow::Ok(if action == Action::Raccoon {
+                "redouble".into()
+            } else {
+                write_action(action)
+            })
         });
         driver.send(reply.unwrap_or_else(|error| format!("Error: {error:#}")));
     }
@@ -66,17 +70,21 @@ fn answer(
     board: &Board,
     last: Option<&(Board, Action)>,
 ) -> Result<Action> {
-    let beavered = last.filter(|(_, action)| *action == Action::Beaver).map(|(board, _)| board);
-    if beavered == Some(board) {
-        // gnubg asks again where its own settings forbid the beaver.
+    let did = |wanted| last.is_some_and(|&(_, action)| action == wanted);
+    if last.is_some_and(|(last, _)| last == board) && (did(Action::Beaver) || did(Action::Raccoon))
+    {
+        // gnubg asks again where its own settings forbid the redouble.
         return Ok(Action::Take);
     }
     if let Some(plain) = fibs::as_plain_double(board) {
         let position = fibs::read(&plain, Dialect::Gnubg, &session.rules)?;
         let equity = session.engine.assess(&position, &limits).cube.double_take;
         // If the beaver was ours, this is the roller's raccoon.
-        let ours = if beavered.is_some() { -equity } else { equity };
-        return Ok(if ours < -1.0 { Action::Drop } else { Action::Take });
+        return Ok(match if did(Action::Beaver) { -equity } else { equity } {
+            ..-1.0 => Action::Drop,
+            0.0.. if session.rules.raccoons && did(Action::Double) => Action::Raccoon,
+            _ => Action::Take,
+        });
     }
     let position = fibs::read(board, Dialect::Gnubg, &session.rules)?;
     let warn = |_: &mut _, event: Event<Move>| {

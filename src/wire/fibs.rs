@@ -7,7 +7,7 @@ use crate::{Error, Side};
 use trilude_backgammon::board::{BAR, Board, Dice, OFF, Play};
 use trilude_backgammon::position::Phase;
 use trilude_backgammon::stakes::Stakes;
-use trilude_backgammon::{Position, Rules};
+use trilude_backgammon::{Position, Rules, Variant};
 
 /// The match length that FIBS gives to money play.
 const UNLIMITED: u32 = 9999;
@@ -22,7 +22,7 @@ pub enum Dialect {
 }
 
 /// Reads a board line. [`Side::First`] is the line's `colour`; `rules` supplies what the line
-/// does not say: the Jacoby rule and beavers.
+/// does not say: the Jacoby rule, beavers and raccoons.
 pub fn read(line: &fibs::Board, dialect: Dialect, rules: &Rules) -> Result<Position, Error> {
     let refuse = |reason: String| Error::position(&line.to_string(), reason);
     if line.colour.unsigned_abs() != 1 || line.turn.unsigned_abs() != 1 {
@@ -82,8 +82,15 @@ fn stakes(line: &fibs::Board, dialect: Dialect, rules: &Rules, roller: Side) -> 
         Dialect::Fibs => line.did_crawford,
         Dialect::Gnubg => line.redoubles != 0,
     };
+    // Only the count of men shows hypergammon. Nackgammon differs in nothing but its start.
+    let has_three = |side: Side| {
+        let on_board: u32 = men(line, side)[1..].iter().copied().map(u32::from).sum();
+        on_board + u32::from(line.off[side.index()]) == u32::from(Variant::Hypergammon.men())
+    };
+    let is_hypergammon = dialect == Dialect::Gnubg && Side::BOTH.into_iter().all(has_three);
     let rules = with!(
         *rules,
+        variant = if is_hypergammon { Variant::Hypergammon } else { rules.variant },
         match_length = if line.length == UNLIMITED { 0 } else { line.length },
         score,
         cube = line.cube,
@@ -138,7 +145,7 @@ pub fn write_for_gnubg(position: &Position) -> fibs::Board {
         was_doubled,
         colour: 1,
         direction: -1,
-        off: [board.mover().off(), board.opponent().off()],
+        off: Side::BOTH.map(|side| position.off(side)),
         on_bar: [0, 0],
         did_crawford: is_at_match_point && !stakes.crawford,
         redoubles: (!stakes.crawford).into(),
@@ -178,6 +185,16 @@ mod tests {
             assert_eq!(position.to_string(), format!("XGID=-b----E-C---cF-aac-e----A-:{expected}"));
             assert_eq!(write_for_gnubg(&position).to_string(), line);
         }
+    }
+
+    #[test]
+    fn three_men_a_side_are_hypergammon() {
+        let rules = with!(Rules::default(), variant = Variant::Hypergammon);
+        let text = "XGID=-AA------------------a----:0:0:1:21:0:0:0:0:10";
+        let position = <Position as crate::Game>::parse(text, &rules).unwrap();
+        let line = write_for_gnubg(&position);
+        assert_eq!(line.off, [1, 2]);
+        assert_eq!(read(&line, Dialect::Gnubg, &Rules::default()).unwrap(), position);
     }
 
     #[test]

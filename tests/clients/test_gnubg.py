@@ -12,7 +12,7 @@ LENGTH = 11
 @pytest.fixture
 def address():
     command = [os.environ["TRILUDE"], "engine", "--protocol", "gnubg", "--listen", "127.0.0.1:0"]
-    command += ["--option", "Beavers=true"]
+    command += ["--option", "Raccoons=true"]
     with subprocess.Popen([*command, "--depth", "2"], stderr=subprocess.PIPE, text=True) as engine:
         yield engine.stderr.readline().split()[-1]
         assert engine.poll() is None
@@ -77,8 +77,12 @@ def money_game(gnubg, address, seat, men, roller, *commands):
 
 
 @pytest.mark.parametrize("seat", [0, 1])
-def test_a_beaver_is_taken(gnubg, address, seat):
+def test_a_bad_beaver_is_raccooned_or_where_gnubg_forbids_that_taken(gnubg, address, seat):
     output = money_game(gnubg, address, seat, AHEAD, seat, "play", "beaver")
+    assert "engine accepts and immediately redoubles to 8" in output, output
+    output = money_game(
+        gnubg, address, seat, AHEAD, seat, "set beavers 1", "play", "beaver", "play"
+    )
     assert "engine accepts the cube at 4" in output, output
 
 
@@ -98,3 +102,11 @@ def test_a_beaver_of_a_hopeless_double_is_dropped(gnubg, address):
     by_hand = ["set player 1 human", "double", "beaver", f"set player 1 external {address}"]
     output = money_game(gnubg, address, 1, BEHIND, 1, *by_hand, "play")
     assert "engine refuses the cube and gives up 2 points" in output, output
+
+
+@pytest.mark.parametrize("terms", ["--variant nackgammon --raccoons", "--variant hypergammon"])
+def test_gnubg_is_an_opponent_in_the_variants(terms):
+    engines = "--engine self --engine gnubg:gnubg --set 1.depth=1 --set 2.option.plies=0"
+    command = [os.environ["TRILUDE"], *f"match backgammon --games 2 {terms} {engines}".split()]
+    done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)
+    assert "2 of 2 games" in done.stdout and "forfeits" not in done.stderr, done.stderr

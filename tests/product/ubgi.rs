@@ -54,6 +54,18 @@ fn the_later_drafts_build_a_position_and_have_their_own_error_codes() {
 }
 
 #[test]
+fn a_variant_brings_its_start_and_outlasts_a_new_session() {
+    let mut engine = Session::start(&["engine", "--protocol", "ubgi"]);
+    engine.send("set engine.level roller\nset engine.level expert\nset game.variant hypergammon");
+    engine.send("newsession type match length 3\nnewgame\ndice 6 5\ngo");
+    let lines = engine.until("bestmove");
+    assert!(!lines.concat().contains("error"), "{lines:?}");
+    assert!(steps(lines.last().unwrap()).last().unwrap().starts_with('2'), "{lines:?}");
+    engine.send("position gnubgid 4HPwATDgc/ABMA");
+    assert!(engine.ask("dice 3 1\ngo", "").contains("in hypergammon may have at most 3"));
+}
+
+#[test]
 fn trials_are_a_rollout_that_repeats_with_its_seed_and_stops_when_told() {
     let mut engine = Session::start(&["engine", "--protocol", "ubgi"]);
     let mut roll_out = |seed, position, role| {

@@ -28,7 +28,7 @@ impl Contest for Position {
 
     fn player<'a>(entrant: &'a Entrant, terms: &'a Terms) -> Box<dyn Player<Self> + 'a> {
         match entrant.protocol {
-            Protocol::Ubgi => Box::new(Ubgi::new(entrant)),
+            Protocol::Ubgi => Box::new(Ubgi::new(entrant, terms)),
             Protocol::Gnubg => Box::new(Gnubg { entrant, terms }),
             _ => Box::new(Uci::new(entrant, terms)),
         }

@@ -14,7 +14,8 @@ use crate::arena::history::History;
 use crate::arena::link::Link;
 use crate::arena::terms::Terms;
 use crate::wire::fibs::write_for_gnubg;
-use trilude_backgammon::{Position, Rules};
+use trilude_backgammon::position::{Action, Phase};
+use trilude_backgammon::{Move, Position, Rules, Variant};
 
 /// No window, no sound, and none of the user's saved settings.
 pub const ARGUMENTS: [&str; 3] = ["--tty", "--quiet", "--no-rc"];
@@ -30,7 +31,9 @@ pub struct Gnubg<'a> {
 impl Gnubg<'_> {
     /// The words that follow each `set` command.
     fn settings(&self) -> Vec<String> {
-        let Terms::Backgammon(Rules { cubeless, jacoby, beavers, .. }) = *self.terms else {
+        let Terms::Backgammon(Rules { cubeless, jacoby, beavers, raccoons, variant, .. }) =
+            *self.terms
+        else {
             return Vec::new();
         };
         let switch = |on| if on { "on" } else { "off" };
@@ -41,9 +44,12 @@ impl Gnubg<'_> {
         let mut settings = vec![
             "threads 1".to_owned(),
             format!("jacoby {}", switch(jacoby)),
-            format!("beavers {}", u8::from(beavers)),
+            format!("beavers {}", u8::from(beavers || raccoons)),
             format!("evaluation chequerplay evaluation cubeful {}", switch(!cubeless)),
         ];
+        if variant == Variant::Hypergammon {
+            settings.push("variation 3-chequer-hypergammon".into());
+        }
         settings.extend(plies(DEFAULT_PLIES));
         for (key, value) in &self.entrant.options {
             if key.eq_ignore_ascii_case("plies") {
@@ -97,6 +103,10 @@ impl Player<Position> for Gnubg<'_> {
         turn: &Turn<Position>,
     ) -> Result<Choice<Position>, Fault> {
         let position = &turn.history.position;
+        if position.phase() == Phase::Beavered {
+            // The server knows only of plain doubles.
+            return Ok(Choice::bare(Move(Action::Roll)));
+        }
         let mut board = write_for_gnubg(position);
         if position.stakes().is_cubeless() {
             // To the server, a cube that nobody may turn is one that has just been turned.

@@ -11,21 +11,24 @@ use crate::arena::entrant::Entrant;
 use crate::arena::fault::Fault;
 use crate::arena::history::History;
 use crate::arena::link::Link;
-use trilude_backgammon::Position;
+use crate::arena::terms::Terms;
 use trilude_backgammon::notation::gnu_id;
+use trilude_backgammon::position::{Action, Phase};
+use trilude_backgammon::{Move, Position};
 
 /// The protocol has no clocks, so a decision gets this part of one, and the increment.
 const DECISIONS_LEFT: u32 = 20;
 
 pub struct Ubgi<'a> {
     entrant: &'a Entrant,
+    terms: &'a Terms,
     /// The engine speaks only draft 0.2, which has `set` for `setoption`, and a bare `go`.
     is_second_draft: bool,
 }
 
 impl<'a> Ubgi<'a> {
-    pub fn new(entrant: &'a Entrant) -> Self {
-        Self { entrant, is_second_draft: false }
+    pub fn new(entrant: &'a Entrant, terms: &'a Terms) -> Self {
+        Self { entrant, terms, is_second_draft: false }
     }
 }
 
@@ -69,9 +72,11 @@ impl Player<Position> for Ubgi<'_> {
         self.is_second_draft &= declared.is_empty();
         let declared = if self.is_second_draft { keys } else { declared };
         let ours = self.entrant.hash_mib().map(|mib| ("Hash", mib.to_string()));
-        for (name, value) in
-            options_to_send(&declared, Vec::from_iter(ours), &self.entrant.options)?
-        {
+        // Like the user's options, a variant must be among those that the engine has declared.
+        let key = if self.is_second_draft { "game.variant" } else { "Variant" };
+        let variant = self.terms.variant().map(|variant| (key.to_owned(), variant.to_string()));
+        let wanted = [variant.as_slice(), &self.entrant.options].concat();
+        for (name, value) in options_to_send(&declared, Vec::from_iter(ours), &wanted)? {
             link.send(if self.is_second_draft {
                 Command::Set { key: name, value }
             } else {
@@ -93,6 +98,10 @@ impl Player<Position> for Ubgi<'_> {
         turn: &Turn<Position>,
     ) -> Result<Choice<Position>, Fault> {
         let (position, limits) = (&turn.history.position, turn.limits);
+        if position.phase() == Phase::Beavered {
+            // The protocol cannot ask for a raccoon.
+            return Ok(Choice::bare(Move(Action::Roll)));
+        }
         let share =
             limits.clock.map(|left| (left / DECISIONS_LEFT + limits.increment).min(left / 2));
         send_position(link, position);

@@ -64,12 +64,17 @@ fn synchronise(link: &mut Link, on_error: fn(&str) -> Fault) -> Result<(), Fault
 
 fn position<G: Plugin>(history: &History<G>) -> Command {
     if !G::PAST_MATTERS {
-        return Command::Position { fen: Some(history.position.to_string()), moves: Vec::new() };
+        // A position's text can leave something out, as an XGID does a pending raccoon.
+        let (text, rules) = (history.position.to_string(), history.position.rules_in_force());
+        if G::parse(&text, &rules).is_ok_and(|read| read == history.position) {
+            return Command::Position { fen: Some(text), moves: Vec::new() };
+        }
     }
     let start = &history.script.start;
     let is_usual = *start == G::start(&Default::default()).to_string();
     let fen = (!is_usual).then(|| start.clone());
-    Command::Position { fen, moves: history.script.moves.clone() }
+    let moves = history.script.moves.iter().map(|mv| mv.replace(' ', ",")).collect();
+    Command::Position { fen, moves }
 }
 
 impl<G: Plugin> Player<G> for Uci<'_> {
@@ -88,6 +93,9 @@ impl<G: Plugin> Player<G> for Uci<'_> {
         let find = |wanted: &str| declared.iter().find(|name| name.eq_ignore_ascii_case(wanted));
         if self.terms.has_opening_rule() && find("OpeningRule").is_none() {
             return Err(Fault::Setup(anyhow!("it has no option OpeningRule")));
+        }
+        if self.terms.variant().is_some() && find("Variant").is_none() {
+            return Err(Fault::Setup(anyhow!("it has no option Variant")));
         }
         let is_set = self.entrant.options.iter().any(|(name, _)| name.eq_ignore_ascii_case("Seed"));
         self.seed = find("Seed").filter(|_| !is_set).cloned();

@@ -8,7 +8,7 @@ use trilude_backgammon::board::{Board, Dice};
 use trilude_backgammon::notation::gnu_id;
 use trilude_backgammon::position::Phase;
 use trilude_backgammon::stakes::Stakes;
-use trilude_backgammon::{Position, Rules};
+use trilude_backgammon::{Position, Rules, Variant};
 
 const PLAYERS: [Side; 2] = [Side::First, Side::Second];
 
@@ -39,16 +39,24 @@ impl Default for Context {
 
 impl Context {
     pub fn new_game(&mut self) {
-        (self.board, self.phase) = (Board::START, Phase::Turn);
+        (self.board, self.phase) = (self.stakes.variant.start(), Phase::Turn);
         self.stakes = Stakes { cube: 1, cube_owner: None, ..self.stakes };
+    }
+
+    /// Another variant brings its starting position.
+    pub fn set_variant(&mut self, variant: Variant) {
+        if std::mem::replace(&mut self.stakes.variant, variant) != variant {
+            self.new_game();
+        }
     }
 
     /// Applies a command that describes the position. A refused one changes nothing.
     pub fn update(&mut self, command: &Command) -> Result<(), String> {
         let mut next = *self;
+        let rules = with!(Rules::default(), variant = self.stakes.variant);
         match *command {
             Command::NewSession { length, jacoby, crawford } => {
-                next.stakes = with!(Rules::default(), match_length = length, jacoby).stakes();
+                next.stakes = with!(rules, match_length = length, jacoby).stakes();
                 (next.has_crawford_rule, next.knows_cube) = (crawford, true);
             }
             Command::SetScore(score) => next.set_score(score),
@@ -64,8 +72,7 @@ impl Context {
                 next.phase = Phase::Turn;
             }
             Command::GnubgId(ref id) | Command::Xgid(ref id) => {
-                let position =
-                    Position::parse(id, &Rules::default()).map_err(|error| error.to_string())?;
+                let position = Position::parse(id, &rules).map_err(|error| error.to_string())?;
                 (next.board, next.roller) = (position.board(), position.roller());
                 (next.phase, next.stakes) = (position.phase(), position.stakes());
                 next.knows_cube = true;

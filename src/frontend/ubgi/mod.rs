@@ -108,6 +108,7 @@ impl Ubgi<'_> {
             }
             Command::SetOption { name: key, value } | Command::Set { key, value } => {
                 self.settings.set(&mut self.session, &key, &value).map_err(Fault::value)?;
+                self.context.set_variant(self.session.rules.variant);
             }
             Command::Keys => self.list_keys(),
             Command::Get(key) => {

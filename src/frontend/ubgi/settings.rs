@@ -12,7 +12,7 @@ use crate::frontend::session::{MOVE_OVERHEAD, Session, declare};
 use crate::{Engine as _, Error, Limits, OptionSpec, OptionValue};
 use trilude_backgammon::Engine;
 
-const VARIANT: OptionSpec = OptionSpec::choice("Variant", "backgammon", &["backgammon"]);
+const VARIANT: &str = "Variant";
 /// 0 leaves the depth to the level.
 const PLY: OptionSpec = OptionSpec::number("Ply", 0, 0, 8);
 const EVAL_MODE: OptionSpec =
@@ -33,8 +33,9 @@ pub struct Settings {
 
 impl Settings {
     pub fn options() -> Vec<OptionSpec> {
-        [&[VARIANT, PLY, EVAL_MODE, DETERMINISTIC], &Engine::options()[..], &[MOVE_OVERHEAD]]
-            .concat()
+        let variant = Session::<Engine>::options().into_iter().filter(|spec| spec.name == VARIANT);
+        let ours = variant.chain([PLY, EVAL_MODE, DETERMINISTIC]);
+        ours.chain(Engine::options()).chain([MOVE_OVERHEAD]).collect()
     }
 
     fn find(key: &str) -> Result<OptionSpec, Error> {
@@ -57,7 +58,6 @@ impl Settings {
                 self.is_cubeful = [None, Some(false), Some(true)][mode];
             }
             OptionValue::Switch(on) if option == DETERMINISTIC => self.is_deterministic = on,
-            _ if option == VARIANT => {}
             _ => session.set_option(option.name, text)?,
         }
         self.values.insert(option.name, text.to_owned());
@@ -90,7 +90,7 @@ impl Settings {
 
     pub fn keys(tables: &Path) -> impl Iterator<Item = Reply> {
         Self::options().into_iter().map(|option| {
-            let scope = if option == VARIANT { "game" } else { "engine" };
+            let scope = if option.name == VARIANT { "game" } else { "engine" };
             let (kind, default) = describe(&option, tables);
             Reply::Key {
                 key: format!("{scope}.{}", option.name.to_ascii_lowercase()),

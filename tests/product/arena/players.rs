@@ -15,6 +15,8 @@ fn every_protocol_plays_whole_games() {
         ("gomoku --rule caro --size 9", "ugi"),
         ("backgammon --cubeless", "ubgi"),
         ("backgammon --match 3", "ubgi"),
+        ("backgammon --variant hypergammon --cubeless", "ubgi"),
+        ("backgammon --variant nackgammon --raccoons", "ugi"),
     ] {
         let flags = format!("{game} --games 2 --depth 1 --engine self --engine");
         let (games, summary) = play(&flags, &[&outside(protocol)]);
@@ -32,6 +34,22 @@ fn an_engine_may_end_its_lines_with_a_bare_cr() {
     let flags = "checkers --games 1 --nodes 1 --max-plies 12 --timeout 20s";
     let (games, _) = play(flags, &["--engine", &engine, "--engine", &engine]);
     assert_eq!(games[0]["reason"], "move limit");
+}
+
+#[test]
+fn the_doubler_is_asked_for_a_raccoon_wherever_its_protocol_can_be() {
+    let dir = tempfile::tempdir().unwrap();
+    let file = dir.path().join("openings.txt");
+    std::fs::write(&file, "XGID=-CCC---------------eee----:0:0:1:D:0:0:2:0:10").unwrap();
+    let beaver = fake::spec("uci", "say:bestmove beaver");
+    for (doubler, answer) in [("self".into(), "raccoon"), (outside("ubgi"), "roll")] {
+        let rest = [text_of(&file), "--engine", &doubler, "--engine", &beaver];
+        let (games, _) = play("backgammon --raccoons --games 1 --depth 1 --openings", &rest);
+        assert_eq!(moves(&games[0], 0)[..2], ["beaver", answer]);
+    }
+    let rest = ["--engine", &beaver];
+    let (_, said) = refusal("backgammon --variant nackgammon --engine self", &rest);
+    assert!(said.contains("no option Variant"), "{said}");
 }
 
 #[test]
