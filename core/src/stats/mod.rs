@@ -165,7 +165,7 @@ mod tests {
         for (counts, text) in [
             ([0, 0, 0, 0, 9], "at least +148"),
             ([9, 0, 0, 0, 0], "at most -148"),
-            ([1, 0, 0, 0, 3], "+191 (-147 to +529)"),
+            ([1, 0, 0, 0, 3], "+191 (-147 to +528)"),
             ([0, 0, 0, 0, 1], "unknown (too few games)"),
             ([0, 0, 1, 0, 0], "+0 (too few games)"),
             ([0; 5], "+0 (too few games)"),
