@@ -122,6 +122,12 @@ impl Entrant {
             *protocol != Protocol::CheckerBoard || self.limits.is_timed(),
             "{name:?} needs a time limit: the CheckerBoard API has none for nodes or depth"
         );
+        ensure!(
+            *protocol != Protocol::Gnubg
+                || self.address().is_some()
+                || terms.variant() != Some(backgammon::Variant::Hypergammon),
+            "{name:?} cannot play hypergammon: start gnubg with its database, and give its address"
+        );
         ensure!(!name.trim().is_empty(), "an engine's name cannot be empty");
         // A line break would end a protocol's command and begin another.
         let mut texts = self.options.iter().flat_map(|(key, value)| [key, value]).chain([name]);

@@ -117,6 +117,7 @@ fn manifest(plan: &Plan, openings: &[Script], venue: &Venue) -> Result<Manifest>
 /// Without a clock or dice, engines that meet an opening again tend to play the same game again.
 fn repetition_warning(event: &Event, openings: usize) -> Option<String> {
     let varies = matches!(event.terms, Terms::Backgammon(_))
+        || event.terms.has_opening_rule()
         || event.engines.iter().any(|entrant| entrant.limits.is_timed());
     let distinct = 2 * openings as u64;
     (!varies && event.games > distinct).then(|| {

@@ -104,8 +104,8 @@ def test_a_beaver_of_a_hopeless_double_is_dropped(gnubg, address):
     assert "engine refuses the cube and gives up 2 points" in output, output
 
 
-@pytest.mark.parametrize("terms", ["--variant nackgammon --raccoons", "--variant hypergammon"])
-def test_gnubg_is_an_opponent_in_the_variants(terms):
+def test_gnubg_is_an_opponent_in_nackgammon():
+    terms = "--variant nackgammon --raccoons"
     engines = "--engine self --engine gnubg:gnubg --set 1.depth=1 --set 2.option.plies=0"
     command = [os.environ["TRILUDE"], *f"match backgammon --games 2 {terms} {engines}".split()]
     done = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300)

@@ -15,7 +15,7 @@ use crate::arena::link::Link;
 use crate::arena::terms::Terms;
 use crate::wire::fibs::write_for_gnubg;
 use trilude_backgammon::position::{Action, Phase};
-use trilude_backgammon::{Move, Position, Rules, Variant};
+use trilude_backgammon::{Move, Position, Rules};
 
 /// No window, no sound, and none of the user's saved settings.
 pub const ARGUMENTS: [&str; 3] = ["--tty", "--quiet", "--no-rc"];
@@ -31,8 +31,7 @@ pub struct Gnubg<'a> {
 impl Gnubg<'_> {
     /// The words that follow each `set` command.
     fn settings(&self) -> Vec<String> {
-        let Terms::Backgammon(Rules { cubeless, jacoby, beavers, raccoons, variant, .. }) =
-            *self.terms
+        let Terms::Backgammon(Rules { cubeless, jacoby, beavers, raccoons, .. }) = *self.terms
         else {
             return Vec::new();
         };
@@ -47,9 +46,6 @@ impl Gnubg<'_> {
             format!("beavers {}", u8::from(beavers || raccoons)),
             format!("evaluation chequerplay evaluation cubeful {}", switch(!cubeless)),
         ];
-        if variant == Variant::Hypergammon {
-            settings.push("variation 3-chequer-hypergammon".into());
-        }
         settings.extend(plies(DEFAULT_PLIES));
         for (key, value) in &self.entrant.options {
             if key.eq_ignore_ascii_case("plies") {

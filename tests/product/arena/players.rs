@@ -122,6 +122,7 @@ fn swap2_gives_each_player_the_colour_it_chose() {
 #[test]
 fn a_mistake_in_the_set_up_stops_the_event_and_is_named() {
     for (flags, status, expected) in [
+        ("backgammon --variant hypergammon --engine self --engine gnubg:x", 2, "hypergammon"),
         ("checkers --engine self", 2, "2 to 256 engines"),
         ("checkers --engine self --engine gomocup:x", 2, "carries gomoku, not checkers"),
         ("checkers --engine self --engine self --set 3.nodes=1", 2, "there is no engine 3"),
