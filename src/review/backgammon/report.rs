@@ -132,9 +132,9 @@ impl MatchReport {
         for (number, game) in (1..).zip(games) {
             let mut walk = Walk { number, thresholds, table, ..Walk::default() };
             let report = walk.through(&Review::new(game.clone()));
-            for own in 0..2 {
-                let earlier = if game.start.stakes().is_money() { result[own] } else { 0.0 };
-                result[own] = earlier + report.figures.result[own];
+            for (own, result) in result.iter_mut().enumerate() {
+                let earlier = if game.start.stakes().is_money() { *result } else { 0.0 };
+                *result = earlier + report.figures.result[own];
                 if let Some(more) = walk.luck {
                     luck.get_or_insert_default().equity[own] += more.equity[own];
                     luck.get_or_insert_default().value[own] += more.value[own];
