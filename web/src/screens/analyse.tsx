@@ -16,6 +16,9 @@ import { Explorer } from "./explorer";
 
 const FORMS = { checkers: "a FEN", gomoku: "moves or stones", backgammon: "an XGID or GNU ID" };
 
+/** The settings that the moves so far cannot outlive. */
+const RESTARTING = ["size", "variant", "opening-rule"];
+
 function fresh(game: GameName): Place {
   return { game, rules: {}, start: "startpos", moves: [] };
 }
@@ -81,9 +84,10 @@ function Position({
           ) ?? []
         }
         {...{ error, rules }}
-        onChange={(changed) =>
-          go(linkTo({ ...(changed.size === rules.size ? place : fresh(game)), rules: changed }))
-        }
+        onChange={(changed) => {
+          const keepsMoves = RESTARTING.every((name) => changed[name] === rules[name]);
+          go(linkTo({ ...(keepsMoves ? place : fresh(game)), rules: changed }));
+        }}
       />
     </div>
   );
