@@ -68,6 +68,11 @@ function Summary({
     (a, b) => (b.ply.fault?.loss ?? 0) - (a.ply.fault?.loss ?? 0),
   );
   const times = timesOf(cursor);
+  // The match's table is further down, so its rating also stands beside the game's.
+  const figures = (sheet.figures ?? []).flatMap((figure) => {
+    const whole = figure.label === "PR" && match?.figures.find(({ label }) => label === "PR");
+    return whole ? [figure, { ...whole, label: "PR of the match" }] : [figure];
+  });
   const position = cursor.node.ply.fault?.position;
   return (
     <div class="padded">
@@ -81,9 +86,7 @@ function Summary({
           <LineOfPlay nodes={follow(cursor.root, sheet.solution)} cursor={cursor} />
         </p>
       )}
-      {sheet.figures && (
-        <Figures title="This game" players={players} figures={sheet.figures} coloured />
-      )}
+      {sheet.figures && <Figures title="This game" players={players} figures={figures} coloured />}
       {times.length > 0 && <Figures title="Time" players={players} figures={times} coloured />}
       {sheet.reviewed && (
         <div role="group" aria-label="Worst errors">
