@@ -3,7 +3,8 @@
 use trilude_core::Game;
 
 /// One of the three games.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(not(target_family = "wasm"), derive(clap::ValueEnum))]
 pub enum GameName {
     #[default]
     Checkers,

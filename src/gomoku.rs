@@ -1,4 +1,4 @@
 //! Gomoku, renju and caro.
 
-pub use crate::api::gomoku::{Attack, Defences, Prover, Solution, Verdict};
+pub use crate::api::gomoku::{Attack, Chain, Defences, Prover, Solution, Verdict, chains};
 pub use trilude_gomoku::{Engine, Move, Position, Rule, Rules};

@@ -19,29 +19,38 @@
 //! ```
 
 #![deny(clippy::print_stderr, reason = "it panics once the pipe is closed; use `notice!`")]
+#![cfg_attr(target_family = "wasm", allow(unused, reason = "a page has no command line"))]
 
+#[cfg(not(target_family = "wasm"))]
 #[macro_use]
 mod notice;
 
 #[doc(hidden)]
 pub mod api;
+#[cfg(not(target_family = "wasm"))]
 mod arena;
 pub mod backgammon;
 pub mod checkers;
+#[cfg(not(target_family = "wasm"))]
 mod cli;
+#[cfg(not(target_family = "wasm"))]
 mod frontend;
 mod games;
 pub mod gomoku;
 mod page;
 pub mod records;
 mod review;
+#[cfg(not(target_family = "wasm"))]
 mod serve;
+#[cfg(not(target_family = "wasm"))]
 mod study;
+#[cfg(not(target_family = "wasm"))]
 mod wire;
 
-/// The program's entry point, for its executable alone.
+/// The program's entry points, for its executable and the Python package alone.
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
-pub use cli::main;
+pub use cli::{main, run_as};
 pub use trilude_core::{
     Analysis, Clock, Engine, Error, Game, Limits, Line, OptionKind, OptionSpec, OptionValue,
     Outcome, Progress, Request, Score, Side, Signals,

@@ -2,8 +2,8 @@
 
 use trilude_core::record::Variation;
 use trilude_core::search::Budget;
-use trilude_core::{Limits, Signals};
-use trilude_gomoku::threats::{self, Kind};
+use trilude_core::{Game, Limits, Signals};
+use trilude_gomoku::threats::{self, Depth, Donors, Kind};
 use trilude_gomoku::{Move, Position};
 
 /// The most that a prover grows to. Past that it forgets what is cheapest to redo.
@@ -26,6 +26,30 @@ impl Attack {
             Self::Vct => Kind::Vct,
         }
     }
+}
+
+/// Threats that lead to a fork if the defence does no more than block them. It is no proof.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chain {
+    /// Fours alone make a delay; with threes it is a dilay.
+    pub attack: Attack,
+    /// The attacker's moves, the fork last.
+    pub moves: Vec<Move>,
+}
+
+/// The mover's cheapest chain of donors to each fork, delays first.
+pub fn chains(position: &Position) -> Vec<Chain> {
+    if position.outcome().is_some() {
+        return Vec::new();
+    }
+    let position = &position.free();
+    let found = Donors::of(position, position.turn(), Depth::FULL).chains(position);
+    let chain = |threats::Chain { is_delay, moves, .. }| Chain {
+        attack: if is_delay { Attack::Vcf } else { Attack::Vct },
+        moves,
+    };
+    found.into_iter().map(chain).collect()
 }
 
 /// Whether an attack wins.
@@ -105,15 +129,22 @@ impl Prover {
     ) -> Solution {
         self.0.clear();
         let budget = Budget::new(limits, signals, 1);
-        let verdict = self.0.solve(position, attack.kind(), &mut threats::Prover::counter(&budget));
+        let verdict =
+            self.0.solve(&position.free(), attack.kind(), &mut threats::Prover::counter(&budget));
         Solution { verdict: Verdict::new(verdict), nodes: budget.nodes() }
     }
 
     /// Which moves survive the opponent's attack.
-    pub fn defences(&mut self, position: &Position, attack: Attack, limits: &Limits) -> Defences {
+    pub fn defences(
+        &mut self,
+        position: &Position,
+        attack: Attack,
+        limits: &Limits,
+        signals: &Signals,
+    ) -> Defences {
         self.0.clear();
         let threats::Defences { threat, safe, unsettled, nodes } =
-            self.0.defences(position, attack.kind(), limits);
+            self.0.defences(&position.free(), attack.kind(), limits, signals);
         Defences { threat: Verdict::new(threat), safe, unsettled, nodes }
     }
 
@@ -126,6 +157,6 @@ impl Prover {
     ) -> Option<Variation<Move>> {
         let signals = Signals::default();
         let budget = Budget::new(limits, &signals, 1);
-        self.0.proof(position, attack.kind(), &mut threats::Prover::counter(&budget))
+        self.0.proof(&position.free(), attack.kind(), &mut threats::Prover::counter(&budget))
     }
 }

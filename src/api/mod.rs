@@ -4,5 +4,6 @@ pub(crate) mod backgammon;
 pub mod board;
 pub(crate) mod checkers;
 pub(crate) mod gomoku;
+pub mod json;
 pub(crate) mod records;
 pub(crate) mod review;

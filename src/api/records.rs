@@ -107,9 +107,7 @@ impl<G: Recorded> Record<G> {
     pub(super) fn of(inner: record::Record<G>) -> Self {
         let mut end = inner.start.clone();
         for mv in inner.main.moves() {
-            end.admit(mv);
-            // A last move that breaks the rules leaves the position as it was.
-            end.play(mv).ok();
+            advance(&mut end, mv);
         }
         Self { inner, end }
     }
@@ -121,6 +119,12 @@ impl<G: Recorded> Record<G> {
     /// The position after the last move.
     pub fn end(&self) -> &G {
         &self.end
+    }
+
+    /// The position before each move.
+    pub fn positions(&self) -> impl Iterator<Item = G> {
+        let mut position = self.inner.start.clone();
+        self.inner.main.moves().map(move |mv| advance(&mut position, mv))
     }
 
     /// The main line. In backgammon it includes the throws.
@@ -170,6 +174,15 @@ impl<G: Recorded> Record<G> {
     pub fn warnings(&self) -> &[String] {
         &self.inner.warnings
     }
+}
+
+/// Plays a recorded move, and gives the position before it.
+fn advance<G: Recorded>(position: &mut G, mv: G::Move) -> G {
+    position.admit(mv);
+    let before = position.clone();
+    // A last move that breaks the rules leaves the position as it was.
+    position.play(mv).ok();
+    before
 }
 
 /// The text of a file that holds these games: PDN for checkers, SGF for gomoku and .mat for

@@ -16,6 +16,9 @@ pub struct Globals {
     /// The folder that holds endgame tables [default: trilude/tables in your data folder]
     #[arg(long, global = true, value_name = "DIR")]
     tables: Option<PathBuf>,
+    /// What starts this program, if not the running executable.
+    #[arg(skip)]
+    pub program: Option<PathBuf>,
 }
 
 /// Flags that make no sense together.
@@ -35,6 +38,11 @@ pub struct Answer {
 }
 
 impl Globals {
+    /// What starts another copy of this program.
+    pub fn program(&self) -> io::Result<PathBuf> {
+        self.program.clone().map_or_else(std::env::current_exe, Ok)
+    }
+
     /// The folder of the user's tables. Each game has a subfolder named after it.
     pub fn tables(&self) -> PathBuf {
         self.tables.clone().unwrap_or_else(trilude_core::folders::default_tables)

@@ -3,14 +3,15 @@
 use std::fmt::Write;
 
 use anyhow::Result;
-use serde_json::{Value, json};
 use trilude_core::Plugin;
 
 use super::describe::picture;
 use super::rules::RuleArgs;
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
-use crate::{Analysis, Engine, Game, Line, Request, Score};
+use crate::api::json;
+pub use crate::api::json::rounded;
+use crate::{Analysis, Engine, Game, Request};
 use trilude_core::with;
 
 /// Find the best move, or rank the moves
@@ -50,8 +51,10 @@ pub fn run<G: Plugin>(args: Args<G>, globals: &Globals, extra: Extra<G>) -> Resu
         let position = args.rules.position(text)?;
         engine.new_game();
         let analysis = think(&mut engine, &position, &request);
-        let mut answer =
-            Answer { text: describe(&position, &analysis)?, json: to_json(&position, &analysis) };
+        let mut answer = Answer {
+            text: describe(&position, &analysis)?,
+            json: json::analysis(&position, &analysis),
+        };
         extra(&engine, &position, &analysis, &mut answer);
         Ok(answer)
     })
@@ -77,45 +80,4 @@ pub fn effort<M: Copy>(analysis: &Analysis<M>) -> String {
     let source = analysis.source.map(|source| format!(", from the {source}")).unwrap_or_default();
     let (depth, nodes, seconds) = (analysis.depth, analysis.nodes, analysis.elapsed.as_secs_f64());
     format!("\nDepth {depth}, {nodes} nodes, {seconds:.2} s{source}")
-}
-
-fn to_json<G: Game>(position: &G, analysis: &Analysis<G::Move>) -> Value {
-    let lines = analysis.lines.iter().filter(|line| !G::is_pass(line.moves[0]));
-    let top: Vec<_> = lines.map(|line| line_to_json(position, line)).collect();
-    let score = analysis.lines.first().map(|line| score_to_json(line.score));
-    let mut json =
-        top.first().cloned().unwrap_or_else(|| json!({ "move": null, "score": score, "pv": [] }));
-    json["depth"] = analysis.depth.into();
-    json["nodes"] = analysis.nodes.into();
-    json["source"] = analysis.source.unwrap_or("search").into();
-    json["top"] = top.into();
-    json
-}
-
-fn line_to_json<G: Game>(position: &G, line: &Line<G::Move>) -> Value {
-    let pv = position.format_line(&line.moves);
-    let mut json = json!({ "move": pv.first(), "score": score_to_json(line.score), "pv": pv });
-    let (result, distance) = match line.score {
-        Score::Win(plies) => ("win", ("plies", Some(plies))),
-        Score::Loss(plies) => ("loss", ("plies", Some(plies))),
-        Score::TableWin(mtc) => ("win", ("mtc", mtc)),
-        Score::TableLoss(mtc) => ("loss", ("mtc", mtc)),
-        Score::TableDraw => ("draw", ("mtc", Some(0))),
-        _ => return json,
-    };
-    json["result"] = result.into();
-    json[distance.0] = distance.1.into();
-    json
-}
-
-fn score_to_json(score: Score) -> Value {
-    match score {
-        Score::Equity(equity) => rounded(equity),
-        score => score.centi().into(),
-    }
-}
-
-/// A chance or an equity, without the noise of its last binary digits.
-pub fn rounded(value: f32) -> Value {
-    ((f64::from(value) * 1e5).round() / 1e5).into()
 }

@@ -23,7 +23,9 @@ mod thinking;
 mod tune;
 mod values;
 
+use std::ffi::OsString;
 use std::io;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -88,9 +90,23 @@ enum Command {
 
 /// Runs the program on its arguments.
 pub fn main() -> ExitCode {
+    start(None, std::env::args_os().collect())
+}
+
+/// Runs the program inside another, such as Python. `program` starts a further copy.
+pub fn run_as(program: PathBuf, arguments: Vec<OsString>) -> ExitCode {
+    start(Some(program), ["trilude".into()].into_iter().chain(arguments).collect())
+}
+
+fn start(program: Option<PathBuf>, words: Vec<OsString>) -> ExitCode {
+    let parse_and_run = || {
+        let mut cli = Cli::parse_from(words);
+        cli.globals.program = program;
+        run(cli)
+    };
     // Searches recurse, and the main thread's stack is small on Windows.
     let thread = std::thread::Builder::new().stack_size(trilude_core::search::STACK_BYTES);
-    let result = match thread.spawn(|| run(Cli::parse())) {
+    let result = match thread.spawn(parse_and_run) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
         Err(error) => Err(error.into()),
     };

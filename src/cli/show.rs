@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use serde_json::json;
 use trilude_core::Plugin;
 
 use super::describe::picture;
 use super::rules::RuleArgs;
 use super::thinking::{Thinking, think};
 use super::{Answer, Globals};
+use crate::api::json;
 use crate::{Engine as _, Request};
 
 /// Draw a position, as text or as an SVG diagram
@@ -47,21 +47,13 @@ pub fn run<G: Plugin>(args: Args<G>, globals: &Globals, extra: fn(&G, &mut Answe
         });
         if let Some(path) = &args.svg {
             let svg = position.draw(best).to_svg();
-            trilude_core::job::write_atomically(path, svg.as_bytes()).with_context(|| format!("cannot write {}", path.display()))?;
+            trilude_core::job::write_atomically(path, svg.as_bytes())
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
-        let name = |side: crate::Side| G::SIDES[side.index()];
-        let outcome = position.outcome().map(|outcome| {
-            json!({ "winner": outcome.winner.map(name), "points": outcome.points, "reason": outcome.reason })
-        });
         let best = best.map(|mv| position.format_move(mv));
         let advice = best.as_ref().map(|mv| format!("The best move is {mv}."));
-        let json = json!({
-            "position": position.to_string(),
-            "turn": name(position.turn()),
-            "outcome": outcome,
-            "move": best,
-            "diagram": position.diagram(),
-        });
+        let mut json = json::position(&position);
+        json["move"] = best.into();
         let mut answer = Answer { text: picture(&position), json };
         extra(&position, &mut answer);
         answer.text += &advice.unwrap_or_default();

@@ -114,7 +114,7 @@ fn venue(settings: &Settings, globals: &Globals) -> Result<Venue> {
         WireLog::open(path).with_context(|| format!("cannot write {}", path.display()))
     };
     let log = settings.log.as_ref().map(open).transpose()?;
-    Ok(Venue { executable: std::env::current_exe()?, tables: globals.tables(), stop, log })
+    Ok(Venue { executable: globals.program()?, tables: globals.tables(), stop, log })
 }
 
 fn print(standings: &Standings, globals: &Globals) -> Result<()> {

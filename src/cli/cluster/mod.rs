@@ -43,7 +43,7 @@ pub fn run(
             job
         }
         None => {
-            let program = text(&std::env::current_exe()?)?;
+            let program = text(&globals.program()?)?;
             let tables = format!("--tables={}", text(&globals.tables())?);
             let words = [&[program.clone(), tables][..], &args.work.words].concat();
             let mut job = Job::new(args.work, program);

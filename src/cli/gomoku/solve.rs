@@ -92,7 +92,8 @@ impl Solver<'_> {
     fn answer(&mut self, position: &Position) -> Answer {
         let started = Instant::now();
         let (attacking, verdict, nodes, defences) = if self.args.defend {
-            let defences = self.prover.defences(position, self.attack, &self.limits);
+            let defences =
+                self.prover.defences(position, self.attack, &self.limits, &Signals::default());
             (after_a_pass(position), defences.threat.clone(), defences.nodes, Some(defences))
         } else {
             let Solution { verdict, nodes } =

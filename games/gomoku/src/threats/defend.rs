@@ -29,15 +29,21 @@ pub fn after_a_pass(position: &Position) -> Position {
 
 impl Prover {
     /// Tries every legal move against the opponent's wins of this kind.
-    pub fn defences(&mut self, position: &Position, kind: Kind, limits: &Limits) -> Defences {
-        let (signals, started) = (Signals::default(), Some(Instant::now()));
+    pub fn defences(
+        &mut self,
+        position: &Position,
+        kind: Kind,
+        limits: &Limits,
+        signals: &Signals,
+    ) -> Defences {
+        let started = Some(Instant::now());
         let limits = with!(*limits, started);
-        let whole = Budget::new(&limits, &signals, 1);
+        let whole = Budget::new(&limits, signals, 1);
         let mut ask = |position: &Position, nodes: u64| {
             if whole.spend(0) {
                 return Verdict::Unknown;
             }
-            let part = Budget::new(&with!(limits, nodes = Some(nodes)), &signals, 1);
+            let part = Budget::new(&with!(limits, nodes = Some(nodes)), signals, 1);
             let verdict = self.solve(position, kind, &mut Self::counter(&part));
             whole.spend(part.nodes());
             verdict
