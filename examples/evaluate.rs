@@ -14,7 +14,8 @@ fn main() -> Result<(), Box<dyn Error>> {
     let engine = Engine::default();
     let mean_win = || {
         let wins = boards.iter().map(|[mover, other]| backgammon::evaluate(&engine, mover, other));
-        wins.map(|chances| Ok(chances?.win / boards.len() as f32)).sum::<Result<f32, trilude::Error>>()
+        wins.map(|chances| Ok(chances?.win / boards.len() as f32))
+            .sum::<Result<f32, trilude::Error>>()
     };
     // The first pass also loads the nets and tables.
     println!("The side on roll wins {:.1}% on average.", 100.0 * mean_win()?);

@@ -93,14 +93,6 @@ impl<const N: usize> NetFormat<N> {
         }
         Ok((shape, body.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect()))
     }
-
-    /// The weights of a file, which must have this shape.
-    pub fn read_shaped(&self, wanted: [usize; N], file: &[u8]) -> Result<Vec<i16>, String> {
-        match self.read(file)? {
-            (shape, weights) if shape == wanted => Ok(weights),
-            (shape, _) => Err(format!("the {} has the shape {shape:?}, not {wanted:?}", self.name)),
-        }
-    }
 }
 
 /// The net that a value of [`NET_FILE`] names, or `None` for the built-in one.

@@ -86,11 +86,3 @@ fn saved_games_go_on_where_they_stopped() {
         assert!(screen.contains(end), "{screen}");
     }
 }
-
-#[test]
-fn nets_open() {
-    let bytes = |game| fs::read(fixture(&format!("{game}.net"))).unwrap();
-    trilude_checkers::eval::net::Net::from_bytes(&bytes("checkers")).unwrap();
-    trilude_gomoku::net::Model::from_bytes(&bytes("gomoku")).unwrap();
-    trilude_backgammon::engine::eval::Nets::decode(&bytes("backgammon")).unwrap();
-}

@@ -1,7 +1,6 @@
 //! The static evaluation: material plus a small net whose first layer is updated incrementally.
 
 pub mod features;
-pub mod net;
 pub mod network;
 
 use trilude_nn::{Block, Input, Simd, with_simd};

@@ -19,7 +19,7 @@ pub use growing::Growth;
 pub use score::win_rate;
 
 use super::board::Board;
-use super::net::{Accumulator, Model, Net, Network};
+use super::net::{Accumulator, Net, Network};
 use super::threats::Donors;
 use super::{Move, Position, Rule};
 use knowledge::Knowledge;
@@ -128,13 +128,6 @@ fn started(limits: &Limits) -> Limits {
 }
 
 impl Engine {
-    #[doc(hidden)]
-    pub fn with_model(model: Arc<Model>) -> Self {
-        let mut engine = Self::default();
-        engine.set_net(Some(Net::from_bytes(&model.to_bytes()).expect("its shape can be run")));
-        engine
-    }
-
     /// `None` stands for the built-in net.
     #[doc(hidden)]
     pub fn set_net(&mut self, net: Option<Net>) {

@@ -11,11 +11,9 @@ mod geometry;
 pub mod inputs;
 mod network;
 mod vocabulary;
-mod weights;
 
 pub use accumulator::{Accumulator, LOGIT_UNIT};
 pub use file::Net;
 pub use geometry::{Danger, OFFSETS, offset};
 pub use network::{Network, SCORE_SCALE, SUM_SCALE};
 pub use vocabulary::Vocabulary;
-pub use weights::{HIDDEN, Model, WIDTH, Weights};

@@ -41,9 +41,6 @@ pub const FORMAT: NetFormat<12> = NetFormat {
     ],
     count: |sizes| shapes(sizes).iter().map(|shape| shape.weights()).sum(),
 };
-/// The sizes of the built-in nets.
-const SIZES: [usize; 12] =
-    [CONTACT_INPUTS, 256, 64, 32, RACE_INPUTS, 64, 32, 16, SCREEN_INPUTS, 32, 16, 16];
 
 const fn gates(name: &'static str, in_version_1: usize) -> Size {
     Size::free(name, in_version_1, GatedNet::GATE_STEP, MAX_WIDTH / 2)
@@ -73,11 +70,6 @@ pub enum Role {
 impl Role {
     /// In the order of their weights in a file.
     pub const ALL: [Self; 3] = [Self::Contact, Self::Race, Self::Screen];
-
-    /// The shape of the built-in net.
-    pub const fn shape(self) -> Shape {
-        shapes(SIZES)[self as usize]
-    }
 
     /// What this net is shown of a board whose mover is on roll.
     #[inline]
@@ -120,21 +112,6 @@ impl Nets {
     pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
         let (sizes, weights) = FORMAT.read(file)?;
         Ok(Self::shaped(shapes(sizes), &weights).expect("the weights are counted"))
-    }
-
-    /// The file that holds these weights, of nets of the built-in shapes.
-    pub fn encode(weights: &[i16]) -> Vec<u8> {
-        FORMAT.write(SIZES, weights.iter().copied())
-    }
-
-    /// The weights in a file of nets of the built-in shapes.
-    pub fn decode(file: &[u8]) -> Result<Vec<i16>, String> {
-        FORMAT.read_shaped(SIZES, file)
-    }
-
-    /// `None` unless the weights are those of nets of the built-in shapes, one after another.
-    pub fn new(weights: &[i16]) -> Option<Self> {
-        Self::shaped(shapes(SIZES), weights)
     }
 
     fn shaped([contact, race, screen]: [Shape; 3], mut weights: &[i16]) -> Option<Self> {
