@@ -12,6 +12,7 @@ pub mod job;
 mod options;
 mod plugin;
 pub mod record;
+mod rule_spec;
 pub mod rules;
 pub mod sealed;
 pub mod search;

@@ -1,7 +1,7 @@
 //! The one place where a game plugs into the program.
 
 use crate::drawing::Drawing;
-use crate::rules::RuleSpec;
+use crate::rule_spec::RuleSpec;
 use crate::{Engine, Error, Game, Outcome, Side};
 
 /// All that the command line, the protocols, the referee, review and the board need to know of a

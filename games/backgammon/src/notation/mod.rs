@@ -7,13 +7,15 @@ mod ogid;
 pub mod play;
 #[cfg(test)]
 mod tests;
+mod throw;
 pub(super) mod xgid;
 
 pub(super) use diagram::{board_rows, diagram};
 
-use super::board::{Board, Dice};
+use super::board::Board;
 use super::position::{Action, Phase, Position};
 use super::stakes::Rules;
+pub use throw::read_dice;
 use trilude_core::{Error, Game};
 
 /// The actions that are words. The first word for each is the one written.
@@ -78,10 +80,4 @@ pub(super) fn write_action(board: Board, action: Action) -> String {
         Action::Play(play) => play::write(board, play),
         _ => WORDS.iter().find(|word| word.1 == action).map_or("resign", |word| word.0).into(),
     }
-}
-
-/// Reads a throw, `31` or `3-1`, with its dice in either order.
-pub fn read_dice(text: &str) -> Option<Dice> {
-    let (&[a, b] | &[a, b'-', b]) = text.as_bytes() else { return None };
-    Dice::new(a.wrapping_sub(b'0'), b.wrapping_sub(b'0'))
 }

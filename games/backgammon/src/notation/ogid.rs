@@ -4,7 +4,7 @@
 //! that of the player who acted last.
 
 use super::label::strip_label;
-use super::read_dice;
+use super::throw::read_dice;
 use crate::board::{BAR, Board};
 use crate::position::{Phase, Position};
 use crate::stakes::{HIGHEST_CUBE, Rules, Stakes};
