@@ -149,7 +149,7 @@ impl Job<'_> {
         engine: Option<G::Engine>,
         mut summary: Option<impl Summary<G>>,
     ) -> Result<()> {
-        let Self { file, args, globals } = *self;
+        let Self { file, args, .. } = *self;
         let (name, format) = (file.display(), source.format);
         let mut judge = engine.map(|engine| G::Judge::new(engine, args.thinking.given_limits()));
         let mut files = Files::create(file, args)?;
