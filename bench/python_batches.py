@@ -51,7 +51,7 @@ def main() -> None:
         done = subprocess.run([sys.argv[1]], input=men.tobytes(), capture_output=True, check=True)
         return float(done.stdout.split()[-2])
 
-    timers = {
+    timers: dict[str, Callable[[], float]] = {
         "Rust": rust,
         "Python": lambda: seconds(lambda: engine.evaluate_boards(men)),
         "Open Sage": lambda: seconds(lambda: sage.batch_evaluate(rows, "1ply", n_threads=1)),

@@ -43,12 +43,13 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
-      - name: Linux, Windows and Gomocup
+      - name: Linux, Windows, Gomocup, Python and WebAssembly
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
           sudo apt-get install -y gcc-mingw-w64-x86-64-win32
-          rustup target add x86_64-pc-windows-gnu
+          rustup target add x86_64-pc-windows-gnu wasm32-unknown-unknown
+          pipx install maturin
           scripts/release
       - name: macOS
         if: runner.os == 'macOS'

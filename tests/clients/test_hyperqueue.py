@@ -4,9 +4,9 @@ import os
 import re
 import subprocess
 import sys
-import tomllib
 
 import pytest
+import tomllib
 
 BUILD = "checkers tables build --pieces 4 --tables {}"
 MATCH = "match gomoku --engine self --engine self --nodes 50 --games 8 --seed 3 --out {}"
