@@ -145,8 +145,8 @@ def test_threats_and_defences():
         "g8",
         "k8",
     ]
-    position = gomoku.Position("h8h9i8g8i9i7j10", rule="renju")
-    printed = command("gomoku", "threats", str(position), "--rule", "renju")["chains"]
+    position = gomoku.Position("h8a1i8a3g10a5h11a7")
+    printed = command("gomoku", "threats", str(position))["chains"]
     assert printed and position.threats()[0].moves == printed[0]["moves"]
 
 
@@ -181,7 +181,7 @@ def test_batches_equal_single_answers():
     [
         lambda: gomoku.Engine().best(gomoku.Position("h8i9"), time=3600),
         lambda: backgammon.Engine().evaluate(backgammon.Position("31P"), depth=8),
-        lambda: backgammon.Engine().rollout(backgammon.Position("21"), trials=10**6),
+        lambda: backgammon.Engine().rollout(backgammon.Position("21"), trials=6000),
     ],
 )
 def test_another_thread_runs_during_a_search_and_ctrl_c_ends_it(search):

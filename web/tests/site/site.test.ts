@@ -14,10 +14,13 @@ declare const engine: Engine;
 /** A page with that game's `engine` from the npm package. */
 async function withEngine(game: string): Promise<Page> {
   const page = await open(site);
-  await page.evaluate(async (address) => {
-    const module = (await import(address)) as { Engine: typeof Engine };
-    Object.assign(globalThis, { engine: new module.Engine() });
-  }, new URL(`../npm/${game}.js`, site).href);
+  await page.evaluate(
+    async (address) => {
+      const module = (await import(address)) as { Engine: typeof Engine };
+      Object.assign(globalThis, { engine: new module.Engine() });
+    },
+    new URL(`../npm/${game}.js`, site).href,
+  );
   return page;
 }
 
@@ -33,10 +36,9 @@ for (const [game, positions] of Object.entries(POSITIONS)) {
     const gist = ({ move, score, pv, depth, nodes }: Analysis) => [move, score, pv, depth, nodes];
     for (const position of positions) {
       const native = run(game, "best", position, "--nodes", "20000", "--json");
-      const found = await page.evaluate(
-        (place) => engine.best(place, { nodes: 20_000 }),
-        { position },
-      );
+      const found = await page.evaluate((place) => engine.best(place, { nodes: 20_000 }), {
+        position,
+      });
       assert.deepEqual(gist(found), gist(JSON.parse(native) as Analysis));
     }
   });
