@@ -23,7 +23,7 @@ const transport: Transport = {
         return JSON.parse(localStorage.getItem(key) ?? "null") as never;
       case "save":
         localStorage.setItem(key, JSON.stringify(saved));
-        return null as never;
+        return null;
       default:
         return POOLS[game].ask({ ask, ...request }, options);
     }
