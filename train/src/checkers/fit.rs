@@ -31,6 +31,9 @@ pub struct Settings {
     /// Samples in each step; many threads want more
     #[arg(long, default_value_t = 1024, value_parser = clap::value_parser!(u16).range(1..=16_384))]
     batch: u16,
+    /// Learn by SOAP, which takes dearer but better steps than AdamW
+    #[arg(long)]
+    soap: bool,
     #[command(flatten)]
     interval: Interval,
     #[command(flatten)]
@@ -45,13 +48,14 @@ impl Settings {
         seed: u64,
         out: &Path,
     ) -> Result<()> {
-        let Self { epochs, rate, decay, batch, interval, shape } = *self;
+        let Self { epochs, rate, decay, batch, soap, interval, shape } = *self;
         let (net, samples) = (shape.starting_net(start)?, samples::read(files)?);
         ensure!(!samples.is_empty(), "there are no samples");
-        let inputs = format!("{} {decay} {batch}", samples::checksum(&samples));
+        let inputs = format!("{} {decay} {batch}", samples::checksum(&samples))
+            + if soap { " soap" } else { "" };
         let (training, held_out) = samples.split_at(samples.len() - samples.len() / HELD_OUT);
         let fit = Fit { start, out, epochs, rate, seed, interval, inputs };
-        fit.run(Model::new(&net, decay)?, &Split { training, held_out, batch: batch.into() })
+        fit.run(Model::new(&net, decay, soap)?, &Split { training, held_out, batch: batch.into() })
     }
 }
 

@@ -72,6 +72,18 @@ enum Command {
         #[command(flatten)]
         settings: fit::Settings,
     },
+    /// Give a net a larger shape, without changing its scores, so that a fit can go on from it
+    Grow {
+        net: PathBuf,
+        /// The net file to write
+        out: PathBuf,
+        /// The first-layer sums
+        #[arg(long)]
+        width: usize,
+        /// The hidden units
+        #[arg(long)]
+        hidden: usize,
+    },
     /// Play one net or set of search parameters against another
     Duel {
         /// The challenger's net [default: the engine's own]
@@ -134,6 +146,10 @@ fn run(command: &Command) -> Result<()> {
         Command::Fit { out, samples, net, seed, settings } => {
             settings.fit(net.as_deref(), samples, *seed, out)
         }
+        &Command::Grow { ref net, ref out, width, hidden } => files::write(
+            out,
+            &weights::Shape { width, hidden }.grow(&files::read_net(net, &FORMAT)?)?,
+        ),
         Command::Duel { net, base_net, settings, terms: Terms { nodes, tables }, seed } => {
             let (nets, tables) = ([net.as_deref(), base_net.as_deref()], tables.as_deref());
             Duel { nets, tables, nodes: *nodes, seed: *seed }.run::<Engine>(settings)

@@ -11,16 +11,19 @@ use trilude_nn::{Input, vectorised};
 use super::samples::Sample;
 use super::weights::{self, Head, STRIP_SIZE, Shape};
 use crate::checkpoint::Archive;
-use crate::learn::adamw::{AdamW, Parameters, Share};
+use crate::learn::adamw::AdamW;
 use crate::learn::buffer::Buffer;
 use crate::learn::gradient::{self, Gradient, Total, fixed};
 use crate::learn::matrix::Matrix;
+use crate::learn::optimiser::Optimiser;
 use crate::learn::shuffle::Shuffle;
 use crate::learn::sparse::{self, Columns, STRIP};
 use crate::learn::{self, Losses, add_scaled, dot, sigmoid};
 use crate::pool;
 
 const ADAMW: AdamW = AdamW { smoothing: 0.999, epsilon: 0.0, floor: 1e-12, warm_up: 200 };
+/// SOAP's bases turn, so it must forget the size of gradients sooner.
+const SOAP: AdamW = AdamW { smoothing: 0.99, ..ADAMW };
 const CHUNK: usize = 16;
 /// At most 24 pieces and 8 hints are on.
 const MOST_INPUTS: usize = 32;
@@ -31,7 +34,8 @@ const UNIT_MAX: f32 = (HIDDEN_MAX / HIDDEN_ONE) as f32;
 
 pub struct Model {
     shape: Shape,
-    parameters: Parameters,
+    optimiser: Optimiser,
+    settings: AdamW,
     decay: f32,
 }
 
@@ -54,11 +58,10 @@ pub struct Scratch {
 }
 
 impl Model {
-    pub fn new(file: &[u8], decay: f32) -> Result<Self> {
+    pub fn new(file: &[u8], decay: f32, soap: bool) -> Result<Self> {
         let (shape, weights) = weights::decode(file)?;
-        let mut parameters = Parameters::zeroed(weights.len());
-        parameters.weights.copy_from_slice(&weights);
-        Ok(Self { shape, parameters, decay })
+        let (grids, settings) = if soap { (shape.grids(), SOAP) } else { (Vec::new(), ADAMW) };
+        Ok(Self { shape, optimiser: Optimiser::new(&weights, grids), settings, decay })
     }
 
     /// Adds the gradient of the cross-entropy for a chunk, and its squared errors.
@@ -79,7 +82,7 @@ impl Model {
             }
             features.push(seen);
         }
-        let (inputs, weights) = (&inputs[..samples.len()], &*self.parameters.weights);
+        let (inputs, weights) = (&inputs[..samples.len()], &*self.optimiser.weights);
         let strip = |first| (first / STRIP * STRIP_SIZE, Columns { first, count: STRIP });
         for (start, columns) in (0..self.shape.width).step_by(STRIP).map(strip) {
             sparse::forward(&weights[start..][..STRIP_SIZE], columns, inputs, &mut scratch.sums);
@@ -151,7 +154,7 @@ impl learn::Model for Model {
     type Scratch = Scratch;
 
     fn size(&self) -> usize {
-        self.parameters.weights.len()
+        self.optimiser.weights.len()
     }
 
     fn scratch(&self) -> Scratch {
@@ -190,19 +193,11 @@ impl learn::Model for Model {
 
     fn update(&mut self, _: &Batch, gradient: &Total, rate: f32) {
         let heads = self.shape.head(0).start;
-        pool::each(&mut self.parameters.shares(ADAMW, rate, self.decay), &|share| {
-            vectorised(
-                #[inline(always)]
-                || {
-                    let mut slopes = [0.0; Share::GRAIN];
-                    while let Some(mut run) = share.split_off(slopes.len()) {
-                        gradient.read(run.start, 1.0, &mut slopes);
-                        let bound = if run.start < heads { INPUT_BOUND } else { HEAD_BOUND };
-                        run.descend(&mut slopes, bound);
-                    }
-                },
-            );
-        });
+        let slopes = |start, out: &mut [f32]| gradient.read(start, 1.0, out);
+        let bound = |start| if start < heads { INPUT_BOUND } else { HEAD_BOUND };
+        let mut jobs = Vec::new();
+        self.optimiser.plan((self.settings, rate, self.decay), &slopes, &bound, &mut jobs);
+        pool::run(jobs);
     }
 
     fn describe(losses: Losses) -> String {
@@ -210,11 +205,11 @@ impl learn::Model for Model {
     }
 
     fn archive(&mut self, archive: &mut Archive) -> Result<()> {
-        self.parameters.archive(archive)
+        self.optimiser.archive(archive)
     }
 
     fn encode(&self) -> Vec<u8> {
-        self.shape.encode(&self.parameters.weights)
+        self.shape.encode(&self.optimiser.weights)
     }
 }
 
@@ -234,7 +229,7 @@ mod tests {
         let noise: Vec<_> = (0..odd.size()).map(|_| random.random_range(-0.3..0.3)).collect();
         let trained = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1/checkers.net");
         for file in [std::fs::read(trained).unwrap(), odd.encode(&noise)] {
-            let mut learner = Learner::new(Model::new(&file, 0.0).unwrap());
+            let mut learner = Learner::new(Model::new(&file, 0.0, false).unwrap());
             assert!(FORMAT.read(&learner.model.encode()) == FORMAT.read(&file));
             let mut evaluator = Evaluator::new(Network::from_bytes(&file).unwrap());
             for _ in 0..200 {

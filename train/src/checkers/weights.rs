@@ -5,12 +5,12 @@
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rand::{Rng as _, SeedableRng as _};
 use trilude_checkers::eval::features::{INPUTS, PHASES};
 use trilude_checkers::eval::network::{FORMAT, HIDDEN_ONE, INPUT_ONE, OUTPUT_ONE};
 
-use crate::learn::adamw::Share;
+use crate::learn::optimiser::{GRAIN, Grid};
 use crate::learn::sparse::STRIP;
 use crate::{Random, files};
 
@@ -53,12 +53,21 @@ impl Shape {
     #[inline(always)]
     pub fn head(self, phase: usize) -> Range<usize> {
         let size = self.head_layout().first_unit + self.hidden * self.width / 2;
-        let (first, size) = ((INPUTS + 1) * self.width, size.next_multiple_of(Share::GRAIN));
+        let (first, size) = ((INPUTS + 1) * self.width, size.next_multiple_of(GRAIN));
         first + phase * size..first + (phase + 1) * size
     }
 
     pub fn size(self) -> usize {
         self.head(PHASES - 1).end
+    }
+
+    /// The matrices: each strip, and the hidden weights of each head.
+    pub fn grids(self) -> Vec<Grid> {
+        let strip = |nth| Grid::new(nth * STRIP_SIZE, INPUTS + 1, STRIP);
+        let first_unit = self.head_layout().first_unit;
+        let head =
+            |phase| Grid::new(self.head(phase).start + first_unit, self.hidden, self.width / 2);
+        (0..self.width / STRIP).map(strip).chain((0..PHASES).map(head)).collect()
     }
 
     fn sizes(self) -> [usize; 4] {
@@ -70,8 +79,7 @@ impl Shape {
         let (Self { width, hidden }, first) = (self, self.head(0).start);
         for row in 0..=INPUTS {
             for column in 0..width {
-                let at = column / STRIP * STRIP_SIZE + row * STRIP + column % STRIP;
-                visit(at, row * width + column, INPUT_ONE);
+                visit(first_layer(row, column), row * width + column, INPUT_ONE);
             }
         }
         let Head { output, output_bias, first_unit } = self.head_layout();
@@ -102,9 +110,46 @@ impl Shape {
     /// The net file at `path`, or else that of a net of this shape with random weights. Its output
     /// is zero, so that the engine counts material alone.
     pub fn starting_net(self, path: Option<&Path>) -> Result<Vec<u8>> {
-        if let Some(path) = path {
-            return files::read_net(path, &FORMAT);
+        match path {
+            Some(path) => files::read_net(path, &FORMAT),
+            None => Ok(self.encode(&self.random()?)),
         }
+    }
+
+    /// A net of this shape that scores as the smaller one in `file` does. What is added is random,
+    /// and has no say until it has learned.
+    pub fn grow(self, file: &[u8]) -> Result<Vec<u8>> {
+        let ((old, known), mut weights) = (decode(file)?, self.random()?);
+        let Self { width, hidden } = old;
+        ensure!(
+            self.width >= width && self.hidden >= hidden,
+            "the net has a width of {width} and {hidden} hidden units, and cannot shrink"
+        );
+        // The halves are multiplied by each other, so each keeps its place.
+        for (half, column) in
+            [0, 1].into_iter().flat_map(|half| (0..width / 2).map(move |at| (half, at)))
+        {
+            for row in 0..=INPUTS {
+                let place = |width| first_layer(row, half * width / 2 + column);
+                weights[place(self.width)] = known[place(width)];
+            }
+        }
+        let (was, is) = (old.head_layout(), self.head_layout());
+        for phase in 0..PHASES {
+            let (known, head) = (&known[old.head(phase)], &mut weights[self.head(phase)]);
+            head[..hidden].copy_from_slice(&known[..hidden]);
+            head[is.output..][..hidden].copy_from_slice(&known[was.output..][..hidden]);
+            head[is.output_bias] = known[was.output_bias];
+            let units = head[is.first_unit..].chunks_mut(self.width / 2);
+            for (unit, known) in units.zip(known[was.first_unit..].chunks(width / 2)).take(hidden) {
+                unit.fill(0.0);
+                unit[..width / 2].copy_from_slice(known);
+            }
+        }
+        Ok(self.encode(&weights))
+    }
+
+    fn random(self) -> Result<Vec<f32>> {
         FORMAT.check(self.sizes()).map_err(anyhow::Error::msg)?;
         let (mut weights, mut random) = (vec![0.0; self.size()], Random::seed_from_u64(1));
         let (first, heads) = weights.split_at_mut(self.head(0).start);
@@ -116,8 +161,12 @@ impl Shape {
         heads[..self.hidden].fill(0.2);
         heads[self.head_layout().first_unit..size].fill_with(|| random.random_range(-most..most));
         (1..PHASES).for_each(|phase| heads.copy_within(..size, phase * size));
-        Ok(self.encode(&weights))
+        Ok(weights)
     }
+}
+
+fn first_layer(row: usize, column: usize) -> usize {
+    column / STRIP * STRIP_SIZE + row * STRIP + column % STRIP
 }
 
 pub fn decode(file: &[u8]) -> Result<(Shape, Vec<f32>)> {
@@ -126,4 +175,28 @@ pub fn decode(file: &[u8]) -> Result<(Shape, Vec<f32>)> {
     let mut weights = vec![0.0; shape.size()];
     shape.pair(&mut |at, stored, one| weights[at] = f32::from(wholes[stored]) / f32::from(one));
     Ok((shape, weights))
+}
+
+#[cfg(test)]
+mod tests {
+    use trilude_checkers::eval::{Evaluator, Network};
+
+    use super::*;
+    use crate::checkers::openings;
+
+    #[test]
+    fn a_grown_net_scores_as_before() {
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1/checkers.net");
+        let small = std::fs::read(path).unwrap();
+        let large = Shape { width: 448, hidden: 21 }.grow(&small).unwrap();
+        assert_eq!(decode(&large).unwrap().0.sizes(), [INPUTS, 448, 21, PHASES]);
+        let [mut before, mut after] =
+            [&small, &large].map(|file| Evaluator::new(Network::from_bytes(file).unwrap()));
+        let mut random = crate::random(3, 0);
+        for board in (0..200).map(|_| openings::random(&mut random, 1, 0..=60)) {
+            assert_eq!(after.evaluate(&board), before.evaluate(&board), "{board}");
+        }
+        let refusal = Shape { width: 512, hidden: 8 }.grow(&small).unwrap_err();
+        assert!(refusal.to_string().contains("cannot shrink"), "{refusal}");
+    }
 }

@@ -21,7 +21,8 @@ const GAMES_PER_BATCH: usize = 96;
 /// A batch takes one in this many of a game's positions, as neighbours teach much the same. So an
 /// epoch passes over the games this many times.
 const SAMPLING: u64 = 4;
-/// One game in this many is held out, to show overfitting.
+/// One game in this many is held out, to show overfitting. They are counted within their folder,
+/// so that the same ones stay out in every generation.
 const HELD_OUT: usize = 49;
 
 #[derive(clap::Args)]
@@ -42,6 +43,9 @@ pub struct Settings {
     /// Leave out the positions that trying this many fours wins, as the search needs no net there
     #[arg(long, default_value_t = 0)]
     fours: u32,
+    /// Learn by SOAP, which takes dearer but better steps than AdamW
+    #[arg(long)]
+    soap: bool,
     #[command(flatten)]
     interval: Interval,
     #[command(flatten)]
@@ -56,11 +60,12 @@ impl Settings {
         seed: u64,
         out: &Path,
     ) -> Result<()> {
-        let Self { epochs, rate, decay, lambda, fours, interval, shape } = *self;
-        let (net, (records, checksum)) = (shape.starting_net(start)?, games::read(folders)?);
-        ensure!(records.len() > HELD_OUT, "there are only {} games to learn from", records.len());
+        let Self { epochs, rate, decay, lambda, fours, soap, interval, shape } = *self;
+        let (net, (folders, checksum)) = (shape.starting_net(start)?, games::read(folders)?);
+        let count: usize = folders.iter().map(Vec::len).sum();
+        ensure!(count > HELD_OUT, "there are only {count} games to learn from");
         let mut split = Split::default();
-        for (nth, record) in records.into_iter().enumerate() {
+        for (nth, record) in folders.into_iter().flat_map(|games| games.into_iter().enumerate()) {
             let games = if nth % HELD_OUT == 0 { &mut split.held_out } else { &mut split.training };
             games[record.rules.rule as usize].push(label(&record, lambda));
         }
@@ -70,12 +75,15 @@ impl Settings {
                 .extend((0..games.len()).step_by(GAMES_PER_BATCH).map(|first| (rule, first)));
         }
         let mut inputs = format!("{checksum} {decay} {lambda}");
-        // A checkpoint is named by this, and one without the flag must still be found.
+        // A checkpoint is named by this, and one without these flags must still be found.
         if fours > 0 {
             inputs += &format!(" {fours}");
         }
+        if soap {
+            inputs += " soap";
+        }
         Fit { start, out, epochs, rate, seed, interval, inputs }
-            .run(Model::new(&net, decay, fours), &split)
+            .run(Model::new(&net, decay, fours, soap), &split)
     }
 }
 

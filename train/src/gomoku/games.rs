@@ -61,27 +61,31 @@ fn read_file(path: &Path) -> Result<(Vec<Record>, u32)> {
     Ok((lines.map(parse).collect::<Result<_>>()?, crc32fast::hash(text.as_bytes())))
 }
 
-/// The games of every finished file in some folders, each folder's in the order of their names,
-/// and a checksum of them.
-pub fn read(folders: &[PathBuf]) -> Result<(Vec<Record>, u32)> {
+/// For each folder the games of its finished files, in the order of their names, and a checksum of
+/// them all.
+pub fn read(folders: &[PathBuf]) -> Result<(Vec<Vec<Record>>, u32)> {
     let mut paths = Vec::new();
-    for folder in folders {
+    for (place, folder) in folders.iter().enumerate() {
         let entries = std::fs::read_dir(folder).with_context(|| folder.display().to_string())?;
         let mut found = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         found.retain(|path| path.extension().is_some_and(|extension| extension == "games"));
         found.sort();
-        paths.extend(found);
+        paths.extend(found.into_iter().map(|path| (place, path)));
     }
-    let (mut records, mut checksum) = (Vec::new(), crc32fast::Hasher::new());
+    let mut records: Vec<_> = folders.iter().map(|_| Vec::new()).collect();
+    let mut checksum = crc32fast::Hasher::new();
     pool::in_order(
         &mut vec![(); pool::threads()],
         &mut (0..paths.len() as u64),
         &|(), nth| {
-            let path = &paths[nth as usize];
-            read_file(path).with_context(|| format!("cannot read {}", path.display()))
+            let (place, path) = &paths[nth as usize];
+            Ok((
+                *place,
+                read_file(path).with_context(|| format!("cannot read {}", path.display()))?,
+            ))
         },
-        &mut |(games, sum)| {
-            records.extend(games);
+        &mut |(place, (games, sum))| {
+            records[place].extend(games);
             checksum.update(&sum.to_le_bytes());
             Ok(())
         },

@@ -12,17 +12,19 @@ use trilude_core::{Game, Side};
 use trilude_gomoku::board::Board;
 use trilude_gomoku::net::file::{self, Net, PLAYERS, Shape};
 use trilude_gomoku::{Move, Position, Rule, Rules};
-use trilude_nn::{Isa, vectorised, with_simd};
+use trilude_nn::{Isa, with_simd};
 
 use super::gradient::{Backpropagation, Label};
 use crate::checkpoint::Archive;
-use crate::learn::adamw::{AdamW, Parameters, Share};
+use crate::learn::adamw::AdamW;
 use crate::learn::buffer::Buffer;
 use crate::learn::gradient::{self, Gradient, Total};
+use crate::learn::optimiser::{Grid, Optimiser};
 use crate::learn::{self, Losses, add_scaled};
 use crate::pool;
 
 const ADAMW: AdamW = AdamW { smoothing: 0.995, epsilon: 0.02, floor: 1e-12, warm_up: 30 };
+const SOAP: AdamW = AdamW { epsilon: 0.005, ..ADAMW };
 /// A player's own part learns at this share of the rate,
 const OWN_RATE: f32 = 0.3;
 /// and decays this many times as fast as the shared part.
@@ -57,8 +59,10 @@ impl Batch<'_> {
 
 pub struct Model {
     shape: Shape,
-    shared: Parameters,
-    own: Vec<Parameters>,
+    shared: Optimiser,
+    /// Those of the shared part; the players' own always learn by AdamW.
+    settings: AdamW,
+    own: Vec<Optimiser>,
     decay: f32,
     /// A position is left out if trying so many fours wins it.
     fours: u32,
@@ -74,21 +78,27 @@ pub struct Scratch {
 }
 
 impl Model {
-    pub fn new(net: &Net, decay: f32, fours: u32) -> Self {
+    pub fn new(net: &Net, decay: f32, fours: u32, soap: bool) -> Self {
         let shape = net.shape;
-        let weights: Vec<_> = (0..PLAYERS).flat_map(|player| net.player(player)).collect();
-        let (players, mut shared) =
-            (weights.chunks(shape.size()), Parameters::zeroed(shape.size()));
-        for weights in players.clone() {
-            add_scaled(&mut shared.weights, 1.0 / PLAYERS as f32, weights);
+        let mut players: Vec<_> = (0..PLAYERS).map(|player| net.player(player)).collect();
+        let mut shared = vec![0.0; shape.size()];
+        players.iter().for_each(|weights| add_scaled(&mut shared, 1.0 / PLAYERS as f32, weights));
+        players.iter_mut().for_each(|weights| add_scaled(weights, -1.0, &shared));
+        let (grids, settings) = if soap { (grids(shape), SOAP) } else { (Vec::new(), ADAMW) };
+        let own = players.iter().map(|own| Optimiser::new(own, Vec::new())).collect();
+        Self { shape, own, shared: Optimiser::new(&shared, grids), settings, decay, fours }
+    }
+
+    /// A player's gradient. A bias that has reached its ceiling of zero is pushed no further.
+    fn slopes(&self, player: usize, gradient: &Total) -> Vec<f32> {
+        let mut slopes = vec![0.0; self.shape.size()];
+        gradient.read(self.place(player).start, 1.0, &mut slopes);
+        for at in self.shape.places().bias {
+            if self.shared.weights[at] + self.own[player].weights[at] >= 0.0 {
+                slopes[at] = slopes[at].max(0.0);
+            }
         }
-        let own = |weights| {
-            let mut own = Parameters::zeroed(shape.size());
-            own.weights.copy_from_slice(weights);
-            add_scaled(&mut own.weights, -1.0, &shared.weights);
-            own
-        };
-        Self { shape, own: players.map(own).collect(), shared, decay, fours }
+        slopes
     }
 
     /// Where a player's numbers are among those of all.
@@ -106,28 +116,27 @@ impl Model {
     }
 }
 
-/// Moves one thread's share of the weights: the shared part, and some players' own.
-#[inline(always)]
-fn descend(shape: Shape, shared: &mut Share, own: &mut [(usize, Share)], gradient: &Total) {
-    let biases = shape.places().bias;
-    while let Some(mut shared) = shared.split_off(Share::GRAIN) {
-        let (mut total, mut slopes) = ([0.0; Share::GRAIN], [0.0; Share::GRAIN]);
-        let slopes = &mut slopes[..shared.weights.len()];
-        for (player, own) in &mut *own {
-            let mut own = own.split_off(Share::GRAIN).expect("the parts are of one size");
-            gradient.read(*player * shape.size() + own.start, 1.0, slopes);
-            // A bias that has reached its ceiling of zero is pushed no further.
-            for at in biases.start.max(own.start)..biases.end.min(own.start + slopes.len()) {
-                let at = at - own.start;
-                if shared.weights[at] + own.weights[at] >= 0.0 {
-                    slopes[at] = slopes[at].max(0.0);
-                }
-            }
-            add_scaled(&mut total, 1.0, slopes);
-            own.descend(slopes, WEIGHT_LIMIT);
-        }
-        shared.descend(&mut total, WEIGHT_LIMIT);
-    }
+/// The matrices among a player's weights. Outlines and patterns are one, as words use both.
+fn grids(shape: Shape) -> Vec<Grid> {
+    let (places, Shape { width, hidden, mixed }) = (shape.places(), shape);
+    let lines = places.line_outlines;
+    let middle = lines.start.midpoint(lines.end);
+    let matrices = [
+        (places.outlines.start..places.patterns.end, width),
+        (places.hidden.start..places.hidden_bias.end, hidden),
+        (places.policy.start..places.steering.end, width),
+        (places.peaks, hidden),
+        (lines.start..middle, 2 * mixed),
+        (middle..lines.end, 2 * mixed),
+        (places.line_patterns, 2 * mixed),
+    ];
+    let grid =
+        |(place, columns): (Range<_>, _)| Grid::new(place.start, place.len() / columns, columns);
+    matrices.into_iter().filter(|(place, _)| !place.is_empty()).map(grid).collect()
+}
+
+fn reader(slopes: &[f32]) -> impl Fn(usize, &mut [f32]) + Sync {
+    |start, out| out.copy_from_slice(&slopes[start..][..out.len()])
 }
 
 impl learn::Model for Model {
@@ -190,19 +199,20 @@ impl learn::Model for Model {
     }
 
     fn update(&mut self, batch: &Batch, gradient: &Total, rate: f32) {
-        let shape = self.shape;
-        let shared = self.shared.shares(ADAMW, rate, self.decay);
-        let mut shares: Vec<_> = shared.into_iter().map(|shared| (shared, Vec::new())).collect();
-        for (player, own) in self.own.iter_mut().enumerate().filter(|own| batch.has(own.0)) {
-            let own = own.shares(ADAMW, rate * OWN_RATE, self.decay * OWN_DECAY);
-            shares.iter_mut().zip(own).for_each(|(share, own)| share.1.push((player, own)));
+        let players = (0..PLAYERS).filter(|&player| batch.has(player));
+        let slopes: Vec<_> = players.map(|player| self.slopes(player, gradient)).collect();
+        let mut total = vec![0.0; self.shape.size()];
+        slopes.iter().for_each(|slopes| add_scaled(&mut total, 1.0, slopes));
+        let (total, slopes): (_, Vec<_>) =
+            (reader(&total), slopes.iter().map(|slopes| reader(slopes)).collect());
+        let (limit, mut jobs) = (|_| WEIGHT_LIMIT, Vec::new());
+        self.shared.plan((self.settings, rate, self.decay), &total, &limit, &mut jobs);
+        let own = self.own.iter_mut().enumerate().filter(|own| batch.has(own.0));
+        for ((_, own), slopes) in own.zip(&slopes) {
+            let settings = (ADAMW, rate * OWN_RATE, self.decay * OWN_DECAY);
+            own.plan(settings, slopes, &limit, &mut jobs);
         }
-        pool::each(&mut shares, &|(shared, own)| {
-            vectorised(
-                #[inline(always)]
-                || descend(shape, shared, own, gradient),
-            );
-        });
+        pool::run(jobs);
     }
 
     fn describe(losses: Losses) -> String {

@@ -5,10 +5,12 @@
 //! weights, and each sums the gradients for its share and moves it.
 
 pub mod adamw;
+mod basis;
 pub mod buffer;
 pub mod fit;
 pub mod gradient;
 pub mod matrix;
+pub mod optimiser;
 pub mod shuffle;
 pub mod soap;
 pub mod sparse;

@@ -7,83 +7,19 @@ use anyhow::Result;
 use trilude_nn::vectorised;
 
 use super::adamw::{AdamW, Step};
+use super::basis::{self, Basis, Rotation};
 use super::gradient::Total;
 use super::matrix::Matrix;
 use super::sparse::{Columns, STRIP};
-use super::{add_scaled, dot};
 use crate::checkpoint::Archive;
 use crate::pool::{self, Job};
 
 const ADAMW: AdamW = AdamW { smoothing: 0.99, epsilon: 0.0, floor: 1e-16, warm_up: 50 };
 const WEIGHT_DECAY: f32 = 0.01;
-const COVARIANCE_DECAY: f32 = 0.97;
-/// Steps between looks at the gradients' covariance, and between changes of basis.
-const OBSERVE_EVERY: u64 = 4;
-const REFRESH_EVERY: u64 = 80;
 /// More columns than this cost more to rotate than they gain.
 const MOST_ROTATED: usize = 400;
-/// Added to the covariance, as a share of its trace, to keep it of full rank.
-const RIDGE: f32 = 1e-6;
 /// The weights that play are an average over about this many steps.
 const AVERAGED_STEPS: f32 = 300.0;
-
-/// The eigenvectors of the gradient's rows or columns, one a row, tracked by power iteration.
-struct Basis {
-    covariance: Matrix,
-    vectors: Matrix,
-}
-
-impl Basis {
-    fn new(size: usize) -> Self {
-        Self { covariance: Matrix::zeroed((size, size)), vectors: Matrix::identity(size) }
-    }
-
-    fn refresh(&mut self) {
-        let (size, stride) = (self.vectors.shape().0, self.vectors.stride());
-        let trace: f32 = (0..size).map(|nth| self.covariance.row(nth)[nth]).sum();
-        let mut vectors = Matrix::product(self.vectors.plain(), self.covariance.plain());
-        for (new, old) in vectors.numbers.iter_mut().zip(&*self.vectors.numbers) {
-            *new = *new / trace.max(f32::MIN_POSITIVE) + RIDGE * old;
-        }
-        vectorised(
-            #[inline(always)]
-            || orthonormalise(&mut vectors.numbers[..size * stride], stride),
-        );
-        self.vectors = vectors;
-    }
-}
-
-#[inline(always)]
-fn orthonormalise(vectors: &mut [f32], length: usize) {
-    for start in (0..vectors.len()).step_by(length) {
-        let (done, rest) = vectors.split_at_mut(start);
-        let vector = &mut rest[..length];
-        // One pass of Gram-Schmidt loses too much to rounding.
-        for _ in 0..2 {
-            for other in done.chunks_exact(length) {
-                add_scaled(vector, -dot(vector, other), other);
-            }
-            let norm = dot(vector, vector).sqrt().max(f32::MIN_POSITIVE);
-            vector.iter_mut().for_each(|number| *number /= norm);
-        }
-    }
-}
-
-/// The vectors of a layer's rows, and those of its columns if they are rotated.
-#[derive(Clone, Copy)]
-struct Rotation<'a>(&'a Matrix, Option<&'a Matrix>);
-
-impl Rotation<'_> {
-    fn forth(self, matrix: &Matrix) -> Matrix {
-        let rotated = Matrix::product(self.0.plain(), matrix.plain());
-        self.1.iter().fold(rotated, |rotated, by| Matrix::product(rotated.plain(), by.transposed()))
-    }
-
-    fn back(self, matrix: &Matrix) -> Matrix {
-        let rotated = Matrix::product(self.0.transposed(), matrix.plain());
-        self.1.iter().fold(rotated, |rotated, by| Matrix::product(rotated.plain(), by.plain()))
-    }
-}
 
 /// Some of a layer's columns, which take their step on one thread.
 pub struct Block {
@@ -166,32 +102,23 @@ impl Layer {
 
     pub fn archive(&mut self, archive: &mut Archive) -> Result<()> {
         archive.count(&mut self.steps)?;
-        let bases = [&mut self.rows].into_iter().chain(&mut self.columns);
-        let bases = bases.flat_map(|basis| [&mut basis.covariance, &mut basis.vectors]);
-        let blocks = self.blocks.iter_mut().flat_map(|block| {
+        self.rows.archive(archive)?;
+        self.columns.iter_mut().try_for_each(|basis| basis.archive(archive))?;
+        let mut blocks = self.blocks.iter_mut().flat_map(|block| {
             [&mut block.weights, &mut block.average, &mut block.means, &mut block.variances]
         });
-        bases.chain(blocks).try_for_each(|matrix| archive.floats(&mut matrix.numbers))
+        blocks.try_for_each(|matrix| archive.floats(&mut matrix.numbers))
     }
 
     /// Adds the jobs of a step, which can all run side by side.
     fn plan<'a>(&'a mut self, rate: f32, limit: f32, jobs: &mut Vec<Job<'a>>) {
-        let observes = self.steps.is_multiple_of(OBSERVE_EVERY);
         self.steps += 1;
+        let observes = basis::observes(self.steps);
         let gradients = &self.gradients;
         let mut observe = |basis: &'a mut Basis, of_rows| {
             let covariance = &mut basis.covariance;
             if observes {
-                jobs.push(Box::new(move || {
-                    covariance.numbers.iter_mut().for_each(|number| *number *= COVARIANCE_DECAY);
-                    for gradient in gradients {
-                        let (plain, transposed) = (gradient.plain(), gradient.transposed());
-                        match of_rows {
-                            true => covariance.add_product(plain, transposed),
-                            false => covariance.add_product(transposed, plain),
-                        }
-                    }
-                }));
+                jobs.push(Box::new(move || basis::observe(covariance, gradients, of_rows)));
             }
             &basis.vectors
         };
@@ -211,12 +138,6 @@ impl Layer {
 
     fn rotation<'a>(rows: &'a Basis, columns: &'a Option<Basis>) -> Rotation<'a> {
         Rotation(&rows.vectors, columns.as_ref().map(|basis| &basis.vectors))
-    }
-
-    /// Whether the step just taken ends with a change of basis, as early ones often do.
-    fn refreshes(&self) -> bool {
-        let step = self.steps - 1;
-        step.is_multiple_of(if step < ADAMW.warm_up / 2 { OBSERVE_EVERY } else { REFRESH_EVERY })
     }
 }
 
@@ -238,7 +159,7 @@ pub fn step(layers: &mut [(&mut Layer, f32)], gradient: &Total, rate: f32, limit
     let mut due: Vec<_> = layers
         .iter_mut()
         .map(|(layer, _)| &mut **layer)
-        .filter(|layer| layer.refreshes())
+        .filter(|layer| basis::refreshes(layer.steps))
         .collect();
     // The momentum keeps its direction through the change.
     pool::each(&mut due, &|Layer { blocks, rows, columns, .. }| {
@@ -249,21 +170,4 @@ pub fn step(layers: &mut [(&mut Layer, f32)], gradient: &Total, rate: f32, limit
         let new = Layer::rotation(rows, columns);
         pool::each(blocks, &|block| block.means = new.forth(&block.means));
     });
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_basis_finds_the_eigenvectors_in_order() {
-        let mut basis = Basis::new(2);
-        basis.covariance.row_mut(0).copy_from_slice(&[2.0, 1.0]);
-        basis.covariance.row_mut(1).copy_from_slice(&[1.0, 2.0]);
-        (0..12).for_each(|_| basis.refresh());
-        let found = [basis.vectors.row(0), basis.vectors.row(1)].concat();
-        for (found, sign) in found.into_iter().zip([1.0, 1.0, -1.0, 1.0]) {
-            assert!((found - sign * 0.5_f32.sqrt()).abs() < 1e-4, "{found}");
-        }
-    }
 }
