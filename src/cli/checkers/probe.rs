@@ -52,14 +52,16 @@ pub struct Args {
 
 pub fn run(args: Args, globals: &Globals) -> Result<()> {
     let prober = checkers::Tables::open(globals.tables());
-    let (tables, mut engine) = (&prober.0, Engine::default());
-    engine.set_option("Tables", &globals.tables().to_string_lossy())?;
-    engine.set_option("Threads", &args.threads.to_string())?;
-    ["Hash", "TableCache"].iter().try_for_each(|name| engine.set_option(name, SEARCH_MIB))?;
+    let (tables, mut engine) = (&prober.0, None);
     let path = Path::new(&args.position);
     if path.is_file() || path.extension().is_some_and(|end| end.eq_ignore_ascii_case("pdn")) {
         ensure!(!args.pdn, "--pdn plays out one position, and cannot take a file");
-        return super::problems::check(&mut engine, (path, &args.reading), args.time, globals);
+        return super::problems::check(
+            &mut solver(&args, globals)?,
+            (path, &args.reading),
+            args.time,
+            globals,
+        );
     }
     globals.answer(&args.position, |text| {
         let position = Position::parse(text, &())?;
@@ -67,17 +69,32 @@ pub fn run(args: Args, globals: &Globals) -> Result<()> {
             (Ok(_), _) => known(&prober, &position, args.pdn),
             (Err(miss), _) if !miss.is_absence() || args.pdn => Err(miss.into()),
             (Err(miss), slice) => {
-                let mut answer = searched(&mut engine, &position, args.time)?;
+                let engine = match &mut engine {
+                    Some(engine) => engine,
+                    none => none.insert(solver(&args, globals)?),
+                };
+                let mut answer = searched(engine, &position, args.time)?;
                 if let Some(slice) = slice {
                     add_unbuilt(&mut answer, &position, slice, &miss, &globals.tables());
                 }
                 Ok(answer)
             }
         };
-        let warnings = [prober.take_warnings(), engine.tables().take_warnings()].concat();
-        warnings.iter().for_each(|warning| notice!("warning: {warning}"));
+        let searches = engine.iter().flat_map(|engine| engine.tables().take_warnings());
+        for warning in prober.take_warnings().into_iter().chain(searches) {
+            notice!("warning: {warning}");
+        }
         answer
     })
+}
+
+/// The engine that searches above the tables.
+fn solver(args: &Args, globals: &Globals) -> Result<Engine> {
+    let mut engine = Engine::default();
+    engine.set_option("Tables", &globals.tables().to_string_lossy())?;
+    engine.set_option("Threads", &args.threads.to_string())?;
+    ["Hash", "TableCache"].iter().try_for_each(|name| engine.set_option(name, SEARCH_MIB))?;
+    Ok(engine)
 }
 
 fn known(prober: &checkers::Tables, position: &Position, pdn: bool) -> Result<Answer> {
@@ -166,7 +183,7 @@ fn add_unbuilt(answer: &mut Answer, position: &Position, slice: Slice, miss: &Mi
 fn searched(engine: &mut Engine, position: &Position, time: Duration) -> Result<Answer> {
     let solution = engine.solve(position.board(), time)?;
     let Proof { at_least, at_most, ref line } = solution.proof;
-    let (proved, line) = (at_least == at_most, format_line(position, line));
+    let (proved, line) = (solution.proved().is_some(), format_line(position, line));
     let search = format!("a search into the {}-piece tables", engine.tables().max_pieces());
     let mut verdict = match (at_least, at_most) {
         _ if proved => format!("{at_least}, proved by {search}\nLine: {}", line.join(" ")),
