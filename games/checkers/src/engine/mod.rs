@@ -8,6 +8,7 @@ mod root;
 mod score;
 mod search;
 mod solving;
+mod voting;
 
 #[doc(hidden)]
 pub use solving::Solution;
@@ -15,11 +16,12 @@ pub use solving::Solution;
 use self::knowledge::Knowledge;
 use self::level::Handicap;
 use self::params::Params;
-use self::root::{Root, RootMove};
+use self::root::Root;
 use self::search::{Node, Search, Shared, Worker};
 use super::endgame::Tables;
 use super::eval::Network;
 use super::{Move, Position};
+use parking_lot::Mutex;
 use trilude_core::search::table::Table;
 use trilude_core::search::{Budget, Param, Tunable, run_threads};
 use trilude_core::with;
@@ -126,39 +128,50 @@ impl Engine {
         };
         let summarise = |root: &Root| task.summarise(root, handicap, self.seed);
 
-        let mut analysis = Analysis::default();
+        let (mut analysis, mut main, helpers) = (Analysis::default(), None, Mutex::new(Vec::new()));
         let lead = |worker: &mut Worker| {
             with_root(worker, &mut |root| {
                 root.iterative_deepening(budget, last_depth, |root| report(&summarise(root)));
                 budget.end();
-                analysis = summarise(root);
+                (analysis, main) = (summarise(root), Some(root.ballot()));
             });
         };
         let help = |index, worker: &mut Worker| {
-            with_root(worker, &mut |root| root.helper_deepening(index))
+            with_root(worker, &mut |root| {
+                let ballot = root.helper_deepening(index);
+                helpers.lock().extend(ballot);
+            })
         };
         let threads = if last_depth.is_some() { 1 } else { self.workers.len() };
         run_threads(&mut self.workers[..threads], lead, help);
-        with!(analysis, nodes = budget.nodes())
+        (analysis.nodes, analysis.elapsed) = (budget.nodes(), budget.elapsed());
+        let (main, helpers) = (main.filter(|_| wanted <= 1), helpers.into_inner());
+        if let Some(winner) = main.and_then(|main| voting::overrule(&main, &helpers)) {
+            analysis.lines[0] = task.line(winner.score, winner.line.clone());
+            report(&analysis);
+        }
+        analysis
     }
 }
 
 impl Task<'_> {
+    /// The tables' verdict stands in for the search's score, unless that ends the game.
+    fn line(&self, score: i32, moves: Vec<Move>) -> Line<Move> {
+        let verdict = self.verdicts.iter().find(|line| line.moves[0] == moves[0]);
+        let score = match (score::to_public(score), verdict) {
+            (score @ (Score::Win(_) | Score::Loss(_)), _) | (score, None) => score,
+            (_, Some(verdict)) => verdict.score,
+        };
+        Line::new(score, moves)
+    }
+
     fn summarise(&self, root: &Root, handicap: Option<Handicap>, seed: u64) -> Analysis<Move> {
         let mut best = root.best().to_vec();
         if let Some(handicap) = handicap {
             handicap.misjudge(&mut best, seed ^ self.position.board().key());
         }
-        let to_line = |root: RootMove| {
-            let verdict = self.verdicts.iter().find(|line| line.moves[0] == root.line[0]);
-            let score = match (score::to_public(root.score), verdict) {
-                (score @ (Score::Win(_) | Score::Loss(_)), _) | (score, None) => score,
-                (_, Some(verdict)) => verdict.score,
-            };
-            Line::new(score, root.line)
-        };
         let unsearched = self.verdicts.iter().skip(self.moves.len()).cloned();
-        let lines = best.into_iter().map(to_line).chain(unsearched);
+        let lines = best.into_iter().map(|root| self.line(root.score, root.line)).chain(unsearched);
         with!(
             Analysis::default(),
             lines = lines.take(self.request.lines.max(1)).collect(),

@@ -10,18 +10,24 @@ const STEP_KINDS: usize = 1024;
 /// Each count stays within this of zero.
 const LIMIT: i32 = 1 << 13;
 /// The merit of a move with the best possible history.
-pub const BEST_MERIT: i32 = 3 * LIMIT;
-/// The two latest moves pick one of this many rows of counts each.
-const CONTEXTS: usize = 256;
+pub const BEST_MERIT: i32 = 4 * LIMIT;
+/// The last move picks one of this many rows of counts.
+const NAMES: usize = 256;
+/// A step and the pieces round its target are hashed to this many bits.
+const SETTING_BITS: u32 = 14;
+/// A target's surroundings reach this many bits each way, which is two rows.
+const REACH: u32 = 10;
+const SURROUNDINGS: u64 = (2 << (2 * REACH)) - 1;
+/// The eight of them that are nearest: along its diagonals, its row and its column.
+const NEIGHBOURS: u64 = 1 << 1 | 0b11 << 5 | 0b101 << 9 | 0b11 << 14 | 1 << 19;
 
-/// What the two moves before a position were, the opponent's first.
-pub type Context = [u8; 2];
-
-/// How often each step has caused a cut-off: in all, and after particular moves.
+/// How often each step has caused a cut-off: in all, after each move, and in each setting.
 #[derive(Zeroable)]
 pub struct History {
     overall: [i16; STEP_KINDS],
-    after: [[[i16; STEP_KINDS / 2]; CONTEXTS]; 2],
+    after: [[i16; STEP_KINDS / 2]; NAMES],
+    /// By the pieces next to the target, and by all that surround it.
+    among: [[i16; 1 << SETTING_BITS]; 2],
 }
 
 /// A move's square and direction, from the mover's side of the board.
@@ -34,30 +40,39 @@ pub fn name(board: &Board, mv: Move) -> u8 {
     if board.turn.index() == 0 { name } else { (34 << 2 | 3) - (name ^ 1) }
 }
 
+/// A move's place in each table of counts.
 #[inline]
-fn slots(board: &Board, mv: Move) -> (usize, usize) {
+fn slots(board: &Board, mv: Move) -> [usize; 4] {
     let step = usize::from(name(board, mv)) << 1 | usize::from(board.kings & mv.origin() != 0);
-    (step | board.turn.index() << 9, step)
+    let overall = step | board.turn.index() << 9;
+    let setting = |mask: u64| {
+        let seen = |pieces: u64| pieces << REACH >> mv.target_index() & mask;
+        let key = seen(board.own) | seen(board.enemy) << 21 | (overall as u64) << 42;
+        (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SETTING_BITS)) as usize
+    };
+    [overall, step, setting(NEIGHBOURS), setting(SURROUNDINGS)]
 }
 
 impl History {
+    /// `last` is the [`name`] of the opponent's move.
     #[inline]
-    pub fn merit(&self, board: &Board, context: Context, mv: Move) -> i32 {
-        let (overall, step) = slots(board, mv);
+    pub fn merit(&self, board: &Board, last: u8, mv: Move) -> i32 {
+        let [overall, step, near, wide] = slots(board, mv);
         i32::from(self.overall[overall])
-            + i32::from(self.after[0][usize::from(context[0])][step])
-            + i32::from(self.after[1][usize::from(context[1])][step])
+            + i32::from(self.after[usize::from(last)][step])
+            + i32::from(self.among[0][near])
+            + i32::from(self.among[1][wide])
     }
 
     /// Moves the step's counts by `bonus`, the less the nearer they are to their limit.
     #[inline]
-    pub fn reward(&mut self, board: &Board, context: Context, mv: Move, bonus: i32) {
-        let (overall, step) = slots(board, mv);
-        let [reply, follow_up] = &mut self.after;
+    pub fn reward(&mut self, board: &Board, last: u8, mv: Move, bonus: i32) {
+        let ([overall, step, near, wide], [nears, wides]) = (slots(board, mv), &mut self.among);
         for count in [
             &mut self.overall[overall],
-            &mut reply[usize::from(context[0])][step],
-            &mut follow_up[usize::from(context[1])][step],
+            &mut self.after[usize::from(last)][step],
+            &mut nears[near],
+            &mut wides[wide],
         ] {
             *count += (bonus - i32::from(*count) * bonus.abs() / LIMIT) as i16;
         }

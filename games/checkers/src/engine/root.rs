@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::score::{INFINITE, MAX_PLY, WIN, is_proved};
 use super::search::{Node, Search};
+use super::voting::Ballot;
 use crate::Move;
 use trilude_core::search::Budget;
 
@@ -72,11 +73,16 @@ impl<'a> Root<'a> {
         }
     }
 
-    /// Fills the shared table for the main thread. Every other helper keeps a depth ahead.
-    pub fn helper_deepening(&mut self, index: usize) {
+    /// Fills the shared table for the main thread, and gives the choice of the last depth that it
+    /// finished. Every other helper keeps a depth ahead.
+    pub fn helper_deepening(&mut self, index: usize) -> Option<Ballot> {
         self.search.may_end = true;
-        let mut depths = (1 + index as u32 % 2..=MAX_DEPTH).step_by(1 + index % 2);
-        while depths.next().is_some_and(|depth| self.deepen(depth)) {}
+        let depths = (1 + index as u32 % 2..=MAX_DEPTH).step_by(1 + index % 2);
+        depths.map_while(|depth| self.deepen(depth).then(|| self.ballot())).last()
+    }
+
+    pub fn ballot(&self) -> Ballot {
+        Ballot { line: self.moves[0].line.clone(), score: self.moves[0].score, depth: self.depth }
     }
 
     /// Whether every wanted line ends the game well within the depth searched.
@@ -138,8 +144,8 @@ impl<'a> Root<'a> {
         for place in first..self.moves.len() {
             let root = &mut self.moves[place];
             let (child, nodes_before) = (self.node.child(root.line[0]), self.search.nodes);
-            let reduction =
-                (place > first).then(|| self.search.reduction::<true>(depth, place - first, 0, 0));
+            let reduction = (place > first)
+                .then(|| self.search.reduction::<true>(&child, depth, place - first, 0, 0));
             let score = self.search.try_move::<true>(&child, depth - 1, reduction, alpha, beta);
             root.nodes += self.search.nodes - nodes_before;
             if self.search.has_ended() {

@@ -6,7 +6,7 @@ mod selectivity;
 use arrayvec::ArrayVec;
 
 use super::knowledge::Prober;
-use super::ordering::{self, Context, History};
+use super::ordering::{self, History};
 use super::params::Params;
 use super::score::{self, INFINITE, MAX_PLY, WIN};
 use crate::board::Board;
@@ -24,7 +24,7 @@ const NO_EVAL: i32 = i16::MIN as i32;
 /// Evaluations fade to nothing over this many quiet plies, which urges the stronger side on.
 const FADE_PLIES: i32 = 2 * QUIET_PLY_LIMIT as i32;
 /// No history bonus is larger than that of this depth.
-const BONUS_DEPTH: i32 = 12;
+const BONUS_DEPTH: i32 = 8;
 
 /// What one thread keeps from search to search.
 pub struct Worker {
@@ -52,13 +52,14 @@ pub struct Node {
     key: u64,
     ply: usize,
     quiet_plies: usize,
-    context: Context,
+    /// The [name](ordering::name) of the move that led here.
+    last: u8,
 }
 
 impl Node {
     pub fn root(position: &Position) -> Self {
         let (board, quiet_plies) = (*position.board(), position.quiet_plies());
-        Self { board, key: board.key(), ply: 0, quiet_plies, context: [0; 2] }
+        Self { board, key: board.key(), ply: 0, quiet_plies, last: 0 }
     }
 
     #[inline]
@@ -69,7 +70,7 @@ impl Node {
             key: board.key(),
             ply: self.ply + 1,
             quiet_plies: if self.board.converts(mv) { 0 } else { self.quiet_plies + 1 },
-            context: [ordering::name(&self.board, mv), self.context[0]],
+            last: ordering::name(&self.board, mv),
         }
     }
 }
@@ -166,7 +167,9 @@ impl<'a> Search<'a> {
             self.count_node();
             return 0;
         }
-        if depth <= 0 || ply >= MAX_PLY - 1 {
+        // A threat of capture is answered one ply beyond the horizon.
+        let horizon = -i32::from(depth == 0 && threatens(&board));
+        if depth <= horizon || ply >= MAX_PLY - 1 {
             return self.quiescence(&board, ply, node.quiet_plies, alpha, beta);
         }
         self.shared.table.prefetch(key);
@@ -264,21 +267,22 @@ impl<'a> Search<'a> {
         let mut order = ArrayVec::<(i32, u32), MAX_MOVES>::new();
         let (mut best_score, mut best) = (-INFINITE, None);
         for place in 0..moves.len() {
-            if !PV && quiet && !score::is_proved(best_score) && self.is_too_late(depth, place) {
-                break;
-            }
             // The table's move often cuts off alone, so the rest are ranked only when needed.
             let (merit, index) = match hint {
                 Some(index) if place == 0 => (0, index),
                 _ => self.next_move(node, moves, hint, place, &mut order),
             };
+            let (child, deficit) = (node.child(moves[index]), alpha - guess);
+            let may_skip = !PV && quiet && place > 0 && !score::is_proved(best_score);
+            if may_skip && self.is_too_late(&child, depth, place, deficit) {
+                continue;
+            }
             let reduction = match place {
                 0 => None,
-                _ if quiet => Some(self.reduction::<PV>(depth, place, merit, alpha - guess)),
+                _ if quiet => Some(self.reduction::<PV>(&child, depth, place, merit, deficit)),
                 _ => Some(0),
             };
-            let child_depth = depth - 1 + i32::from(singular && place == 0);
-            let child = node.child(moves[index]);
+            let child_depth = depth - 1 + i32::from(!quiet || singular && place == 0);
             let score = self.try_move::<PV>(&child, child_depth, reduction, alpha, beta);
             if self.has_ended() {
                 break;
@@ -289,6 +293,8 @@ impl<'a> Search<'a> {
                 if PV {
                     self.extend_line(node.ply, moves[index]);
                 }
+            } else if quiet && !score::is_proved(score) {
+                self.learn_shortfall(node, moves[index], guess - score);
             }
             if score >= beta {
                 if quiet {
@@ -315,7 +321,7 @@ impl<'a> Search<'a> {
             for (&mv, index) in moves.iter().zip(0..) {
                 let merit = match mv.is_capture() {
                     true => capture_value(&node.board, mv),
-                    false => self.worker.history.merit(&node.board, node.context, mv),
+                    false => self.worker.history.merit(&node.board, node.last, mv),
                 };
                 order.push((merit, index));
             }
@@ -329,10 +335,18 @@ impl<'a> Search<'a> {
 
     fn learn(&mut self, node: &Node, best: Move, tried: impl Iterator<Item = Move>, depth: i32) {
         let bonus = self.shared.params.history_bonus * depth.min(BONUS_DEPTH);
-        self.worker.history.reward(&node.board, node.context, best, bonus);
+        self.worker.history.reward(&node.board, node.last, best, bonus);
         for mv in tried {
-            self.worker.history.reward(&node.board, node.context, mv, -bonus);
+            self.worker.history.reward(&node.board, node.last, mv, -bonus);
         }
+    }
+
+    /// A move that fails low is the worse, the further it falls short of the evaluation.
+    #[inline]
+    fn learn_shortfall(&mut self, node: &Node, mv: Move, shortfall: i32) {
+        let params = &self.shared.params;
+        let loss = (shortfall - params.history_slack).clamp(-10, 40) * params.history_shortfall;
+        self.worker.history.reward(&node.board, node.last, mv, -loss);
     }
 
     /// One repetition is enough: what was best once will be best again.
@@ -372,6 +386,12 @@ fn cut_off(entry: Entry, ply: usize, depth: i32, beta: i32) -> Option<i32> {
 #[inline]
 fn fade(eval: i32, quiet_plies: usize) -> i32 {
     eval * (FADE_PLIES - quiet_plies as i32) / FADE_PLIES
+}
+
+/// Whether the side that has just moved threatens a capture, and offers none.
+#[inline]
+fn threatens(board: &Board) -> bool {
+    !board.has_capture() && board.passed().has_capture()
 }
 
 /// Ranks a capture by what it takes.

@@ -1,6 +1,6 @@
 //! Which lines get less depth, and which get more.
 
-use super::{Node, Search};
+use super::{Node, Search, threatens};
 use crate::Move;
 use crate::engine::ordering::BEST_MERIT;
 use crate::engine::score::is_proved;
@@ -10,19 +10,22 @@ use trilude_core::search::table::{Bound, Entry};
 const MOST_DEFICIT: i32 = 60;
 
 impl Search<'_> {
-    /// Whether the quiet moves from this place in the order on are not worth trying.
+    /// Whether the quiet move to `child` is not worth trying at this place in the order, in a node
+    /// that lies `deficit` below alpha. A move that offers a piece may begin a shot.
     #[inline]
-    pub(super) fn is_too_late(&self, depth: i32, place: usize) -> bool {
+    pub(super) fn is_too_late(&self, child: &Node, depth: i32, place: usize, deficit: i32) -> bool {
         let params = &self.shared.params;
-        depth <= params.late_depth
-            && place as i32 >= (params.late_base + params.late_slope * depth) / 10
+        let tenths = params.late_base + params.late_slope * depth
+            - params.late_deficit * deficit.clamp(-20, 40) / 20;
+        depth <= params.late_depth && place as i32 >= tenths / 10 && !child.board.has_capture()
     }
 
-    /// How many plies less a quiet move gets for its place in the order, its history, and the
-    /// node's `deficit` below alpha.
+    /// How many plies less the quiet move to `child` gets for its place in the order, its history,
+    /// and the node's `deficit` below alpha.
     #[inline]
     pub fn reduction<const PV: bool>(
         &self,
+        child: &Node,
         depth: i32,
         place: usize,
         merit: i32,
@@ -38,23 +41,29 @@ impl Search<'_> {
         let hundredths = params.reduction_base
             + lateness * params.reduction_scale / 256
             + deficit.clamp(0, MOST_DEFICIT) * params.reduction_deficit / 10
-            - merit * params.reduction_history / BEST_MERIT;
-        (hundredths / 100 - i32::from(PV)).min(depth - 2).max(0)
+            - merit * params.reduction_history / BEST_MERIT
+            - i32::from(PV) * params.reduction_principal
+            - i32::from(threatens(&child.board)) * params.reduction_threat;
+        (hundredths / 100).min(depth - 2).max(0)
     }
 
-    /// A score at or above beta, if the evaluation or a shallow search is so far above it that
-    /// a full search would hardly differ. Passing proves nothing in a game of zugzwang.
+    /// The node's score, if the evaluation or a shallow search is so far from beta that a full
+    /// search would hardly differ. Passing proves nothing in a game of zugzwang.
     #[inline]
     pub(super) fn prune(&mut self, node: &Node, eval: i32, depth: i32, beta: i32) -> Option<i32> {
         let params = &self.shared.params;
-        if is_proved(beta) || eval < beta {
+        if is_proved(beta) {
             return None;
         }
-        let margin = params.futility_base + params.futility_slope * depth;
-        if depth <= params.futility_depth
-            && eval - margin >= beta
-            && !node.board.passed().has_capture()
-        {
+        if eval < beta {
+            let is_hopeless =
+                depth <= params.razor_depth && eval + params.razor_slope * depth < beta;
+            return is_hopeless.then_some(eval);
+        }
+        let margin = params.futility_base
+            + params.futility_slope * depth
+            + i32::from(node.board.passed().has_capture()) * params.futility_threatened;
+        if depth <= params.futility_depth && eval - margin >= beta {
             return Some(eval - margin);
         }
         if depth < params.shallow_depth {
