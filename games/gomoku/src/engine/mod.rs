@@ -1,5 +1,7 @@
 //! The gomoku engine: its options, and one search from request to answer.
 
+mod chains;
+mod correction;
 mod growing;
 mod knowledge;
 mod level;
@@ -39,7 +41,7 @@ use tuning::Params;
 
 /// Varies the weaker levels' moves and the openings that the engine proposes.
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
-/// Whether donor analysis orders moves and the prover looks for wins.
+/// Whether donor analysis guides the search and the prover looks for wins.
 const DONORS: OptionSpec = OptionSpec::switch("Donors", true);
 /// The file of an analysis database, which is created if there is none.
 const DATABASE: OptionSpec = OptionSpec::text("Database");

@@ -2,11 +2,10 @@
 
 use arrayvec::ArrayVec;
 
+use super::correction::Corrections;
 use super::score::MAX_PLY;
 use super::tuning::{PLY, Params};
 use crate::board::{Board, CELLS};
-use crate::threats::codes::*;
-use crate::threats::{Depth, Donors};
 use crate::{Move, Rules};
 
 const MAX_MOVES: usize = (Rules::MAX_SIZE as usize).pow(2);
@@ -24,19 +23,7 @@ pub fn take_best(moves: &mut MoveList) -> Option<(Move, i32)> {
     Some(moves.swap_remove(best.rem_euclid(SLOTS) as usize))
 }
 
-/// Raises the moves that start a chain of donors leading to a fork.
-pub fn favour_chains(donors: &mut Donors, board: &Board, params: &Params, moves: &mut MoveList) {
-    donors.analyse(board.lines(), board.rules(), board.turn(), Depth::QUICK);
-    for (mv, priority) in moves {
-        *priority += match donors.code(*mv) {
-            DELAY_BY_THREE | DELAY_BY_FOUR => params.delay_bonus,
-            DILAY_BY_THREE | TWO_DILAYS | DILAY_BY_FOUR => params.dilay_bonus,
-            _ => 0,
-        };
-    }
-}
-
-/// What one thread has learned about which moves cut off.
+/// What one thread has learned about which moves cut off, and about the net's errors.
 #[derive(Clone)]
 pub struct History {
     /// By side and point.
@@ -44,11 +31,17 @@ pub struct History {
     /// By side and the opponent's last move.
     counters: [[Move; CELLS]; 2],
     killers: [Move; MAX_PLY],
+    pub corrections: Corrections,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { records: [[0; _]; 2], counters: [[Move::PASS; _]; 2], killers: [Move::PASS; _] }
+        Self {
+            records: [[0; _]; 2],
+            counters: [[Move::PASS; _]; 2],
+            killers: [Move::PASS; _],
+            corrections: Corrections::default(),
+        }
     }
 }
 
@@ -57,6 +50,7 @@ impl History {
     pub fn fade(&mut self) {
         self.records.as_flattened_mut().iter_mut().for_each(|record| *record /= 2);
         self.killers.fill(Move::PASS);
+        self.corrections.fade();
     }
 
     #[inline]

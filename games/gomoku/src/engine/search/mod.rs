@@ -1,14 +1,17 @@
 //! Principal-variation search below the root.
 
+mod moves;
+
 use arrayvec::ArrayVec;
 
-use super::ordering::{History, MoveList, favour_chains, take_best};
-use super::score::{INFINITE, MAX_ESTIMATE, MAX_PLY, WON, is_decided, recount, win_in};
+use super::chains::Chains;
+use super::ordering::{History, MoveList};
+use super::score::{MAX_ESTIMATE, MAX_PLY, WON, is_decided, recount, win_in};
 use super::tactics::{self, FourSearch};
 use super::tuning::{PLY, Params};
 use crate::Move;
 use crate::board::{Board, PointSet, Threat};
-use crate::net::{Accumulator, Danger, LOGIT_UNIT};
+use crate::net::{Accumulator, Danger};
 use crate::threats::Donors;
 use trilude_core::search::NodeCounter;
 use trilude_core::search::table::{Bound, Entry, Table};
@@ -37,17 +40,6 @@ impl Task {
     pub fn probe(beta: i32, depth: i32, expects_cut: bool) -> Self {
         Self { expects_cut, ..Self::new(beta - 1, beta, depth) }
     }
-}
-
-/// The state of a node's loop over its moves.
-struct Node {
-    task: Task,
-    danger: Danger,
-    best: i32,
-    best_move: Option<Move>,
-    /// The moves searched, counted from the first that does not lose.
-    count: i32,
-    failed: ArrayVec<Move, 16>,
 }
 
 /// One thread's search.
@@ -103,16 +95,21 @@ impl<'a> Searcher<'a> {
 
     /// Gives each of the points a priority.
     #[inline]
-    pub fn rank(&mut self, points: PointSet, danger: Danger, depth: i32, moves: &mut MoveList) {
+    pub fn rank(
+        &mut self,
+        points: PointSet,
+        danger: Danger,
+        depth: i32,
+        moves: &mut MoveList,
+    ) -> Chains {
         points.into_iter().for_each(|point| moves.push((point, 0)));
         self.net.rank(&self.board, danger, moves);
         self.history.adjust(&self.board, &self.params, moves);
-        if let Some(donors) = self
-            .donors
-            .as_mut()
-            .filter(|_| depth >= self.params.donor_depth && danger == Danger::None)
-        {
-            favour_chains(donors, &self.board, &self.params, moves);
+        match &mut self.donors {
+            Some(donors) if depth >= self.params.donor_depth && danger == Danger::None => {
+                Chains::find(donors, &self.board, &self.params, moves)
+            }
+            _ => Chains::NONE,
         }
     }
 
@@ -199,11 +196,15 @@ impl<'a> Searcher<'a> {
     ) -> Option<i32> {
         let (ply, Task { alpha, beta, depth, .. }) = (self.board.ply(), task);
         let estimate = self.estimates[ply];
-        let guess = entry.map_or(estimate, |entry| entry.refine(estimate));
+        let corrected = self.corrected_estimate();
+        let guess = entry.map_or(corrected, |entry| entry.refine(corrected));
         let in_danger = self.board.has_at_least(!self.board.turn(), Threat::OpenFour);
         let improving = ply >= 2 && estimate > self.estimates[ply - 2];
-        let margin = self.params.futility_per_ply * (depth - i32::from(improving) * PLY / 2).max(0)
-            / PLY
+        // A threat is answered a little way beyond the horizon.
+        let depth = depth + i32::from(in_danger) * self.params.danger_horizon;
+        let margin = self
+            .params
+            .futility_margin(depth - i32::from(improving) * self.params.futility_improving)
             + i32::from(in_danger) * self.params.futility_in_danger;
         let is_futile = !PRINCIPAL && beta > -WON && guess - margin >= beta;
         if is_futile || depth <= 0 && guess >= beta {
@@ -239,6 +240,12 @@ impl<'a> Searcher<'a> {
     }
 
     #[inline]
+    fn corrected_estimate(&self) -> i32 {
+        let correction = self.history.corrections.of(&self.board, &self.params);
+        (self.estimates[self.board.ply()] + correction).clamp(-MAX_ESTIMATE, MAX_ESTIMATE)
+    }
+
+    #[inline]
     fn win_by_fours(&mut self) -> Option<(Move, usize)> {
         let mut fours = FourSearch { fuel: self.params.fours_per_node as u32 };
         let win = fours.run(&mut self.board);
@@ -246,154 +253,6 @@ impl<'a> Searcher<'a> {
             self.counter.tick();
         }
         win
-    }
-
-    fn try_moves<const PRINCIPAL: bool>(&mut self, task: Task, entry: Option<Entry>) -> i32 {
-        let (ply, mover) = (self.board.ply(), self.board.turn());
-        let (danger, mut points) = tactics::candidates(&self.board);
-        let mut node = Node {
-            task,
-            danger,
-            best: -INFINITE,
-            best_move: None,
-            count: 0,
-            failed: ArrayVec::new(),
-        };
-        if let Some(excluded) = task.excluded {
-            points.remove(excluded);
-        }
-        if let Some(entry) = entry
-            && let known = Move::from_index(entry.mv.into())
-            && points.contains(known)
-            && !self.board.is_forbidden(known, mover)
-        {
-            points.remove(known);
-            match self.singular_extension(task, known, &entry) {
-                Ok(extension) => self.try_move::<PRINCIPAL>(&mut node, known, extension, 0),
-                Err(score) => return score,
-            }
-        }
-        if node.best < task.beta && !self.counter.has_ended() {
-            self.try_ranked_moves::<PRINCIPAL>(&mut node, points);
-        }
-        if self.counter.has_ended() {
-            return 0;
-        }
-        if task.excluded.is_some() {
-            return node.best.max(-win_in(ply));
-        }
-
-        let Node { mut best, best_move, failed, .. } = node;
-        match tactics::plies_to_lose(danger) {
-            Some(plies) => best = best.max(-win_in(ply + plies)),
-            None if best == -INFINITE => return 0,
-            None => {}
-        }
-        let bound = match best_move {
-            _ if best >= task.beta => Bound::Lower,
-            Some(_) => Bound::Exact,
-            None => Bound::Upper,
-        };
-        if let Some(best_move) = best_move {
-            self.history.reward(&self.board, &self.params, best_move, &failed, task.depth);
-        }
-        self.store(task.depth, best, bound, best_move);
-        best
-    }
-
-    /// Tries moves by falling priority, until one cuts off or the rest are not worth trying.
-    fn try_ranked_moves<const PRINCIPAL: bool>(&mut self, node: &mut Node, points: PointSet) {
-        let Task { depth, beta, .. } = node.task;
-        let mut moves = MoveList::new();
-        self.rank(points, node.danger, depth, &mut moves);
-        let most_moves = self.params.move_limit(depth) << i32::from(PRINCIPAL);
-        let widest_gap = self.params.gap_base + self.params.gap_per_ply * depth / PLY;
-        let mut top = None;
-        while let Some((mv, priority)) = take_best(&mut moves) {
-            // While every move loses, no candidate is skipped.
-            let is_safe = node.best > -WON;
-            let gap = *top.get_or_insert(priority) - priority;
-            if is_safe && (node.count >= most_moves || gap > widest_gap) {
-                break;
-            }
-            if self.board.is_forbidden(mv, self.board.turn()) {
-                continue;
-            }
-            self.try_move::<PRINCIPAL>(node, mv, 0, gap);
-            if node.best >= beta || self.counter.has_ended() {
-                break;
-            }
-        }
-    }
-
-    /// `gap` is how far the move's priority lies below the highest.
-    #[inline]
-    fn try_move<const PRINCIPAL: bool>(
-        &mut self,
-        node: &mut Node,
-        mv: Move,
-        extension: i32,
-        gap: i32,
-    ) {
-        let Task { alpha, beta, expects_cut, .. } = node.task;
-        let is_answer = node.danger != Danger::None;
-        let extension = extension.max(i32::from(is_answer) * self.params.answer_extension);
-        let depth = node.task.depth - PLY + extension;
-        let is_first = node.best == -INFINITE;
-        let reduction = if is_first { 0 } else { self.reduction::<PRINCIPAL>(node, mv, gap) };
-        let reduced = (depth - reduction).max(depth.min(PLY / 2));
-        let mut score = alpha + 1;
-        if reduced < depth {
-            score = self.after::<false>(mv, Task::probe(-alpha, reduced, true));
-        }
-        if score > alpha && !(PRINCIPAL && is_first) {
-            score = self.after::<false>(mv, Task::probe(-alpha, depth, !expects_cut));
-        }
-        if PRINCIPAL && score > alpha && (is_first || score < beta) {
-            score = self.after::<true>(mv, Task::new(-beta, -alpha, depth));
-        } else if PRINCIPAL {
-            self.forget_variation(self.board.ply() + 1);
-        }
-
-        node.best = node.best.max(score);
-        node.count += i32::from(node.best > -WON);
-        if score > alpha {
-            (node.task.alpha, node.best_move) = (score, Some(mv));
-            if PRINCIPAL {
-                self.extend_variation(mv);
-            }
-        } else if !node.failed.is_full() {
-            node.failed.push(mv);
-        }
-    }
-
-    #[inline]
-    fn reduction<const PRINCIPAL: bool>(&self, node: &Node, mv: Move, gap: i32) -> i32 {
-        let is_delaying =
-            node.danger != Danger::None && self.board.threat(mv, self.board.turn()) >= Threat::Four;
-        self.params.late_reduction(node.task.depth, node.count, gap)
-            + i32::from(node.task.expects_cut) * self.params.cut_node_reduction
-            + i32::from(is_delaying) * self.params.delaying_reduction
-            - i32::from(PRINCIPAL) * self.params.principal_relief
-    }
-
-    /// Extra depth for the table's move if no other comes near it, or as the error a score for
-    /// the node if another move cuts off as well.
-    fn singular_extension(&mut self, task: Task, known: Move, entry: &Entry) -> Result<i32, i32> {
-        let score = i32::from(entry.score);
-        let is_trusted = entry.bound != Bound::Upper
-            && i32::from(entry.depth) * TABLE_STEP >= task.depth - 3 * PLY;
-        if task.depth < self.params.singular_depth || !is_trusted || is_decided(score) {
-            return Ok(0);
-        }
-        let bar = score - self.params.singular_margin_per_ply * task.depth / PLY;
-        let others =
-            Task { excluded: Some(known), ..Task::probe(bar, task.depth / 2, task.expects_cut) };
-        match self.try_moves::<false>(others, None) {
-            second if second < bar => Ok(self.params.singular_extension),
-            _ if bar >= task.beta && task.beta > -WON => Err(bar),
-            _ => Ok(0),
-        }
     }
 
     fn extend_variation(&mut self, mv: Move) {
@@ -439,27 +298,5 @@ fn cuts_off(entry: &Entry, task: Task) -> bool {
         entry.bound != Bound::Upper && (is_deep || score >= WON)
     } else {
         entry.bound != Bound::Lower && (is_deep || score <= -WON)
-    }
-}
-
-impl Params {
-    /// How many moves a node tries once it has one that does not lose.
-    #[inline]
-    pub fn move_limit(&self, depth: i32) -> i32 {
-        (self.moves_base
-            + (self.moves_per_ply + self.moves_per_squared_ply * depth / PLY) * depth / PLY)
-            / 16
-    }
-
-    /// The depth that a move loses for coming after `count` others and `gap` below the best.
-    #[inline]
-    pub fn late_reduction(&self, depth: i32, count: i32, gap: i32) -> i32 {
-        /// Sixteen times the binary logarithm, straight between powers of two.
-        fn log(number: i32) -> i32 {
-            let whole = number.ilog2();
-            16 * (whole as i32 - 1) + ((16 * number) >> whole)
-        }
-        let plies = (log(depth.max(PLY)) - log(PLY)) * log(count + 1);
-        self.late_reduction * plies / 256 + self.gap_reduction * gap / LOGIT_UNIT
     }
 }
