@@ -20,9 +20,11 @@ fn run_both_ways(folder: &Folder, words: &str, results: &[&str]) -> String {
 #[test]
 fn checkers_generations() {
     let words = "run DIR --generations 2 --games 20 --nodes 30 --batch 64 --epochs 6 --rate 0.02 --width 128";
-    let report = run_both_ways(&Folder::new(CHECKERS), words, &["002.net", "002.samples"]);
-    let first = report.lines().find(|line| line.starts_with("epoch 1")).unwrap();
-    assert!(after(&report, "trained error ") < after(first, "trained error "), "{report}");
+    for words in [words, &format!("{words} --soap")] {
+        let report = run_both_ways(&Folder::new(CHECKERS), words, &["002.net", "002.samples"]);
+        let first = report.lines().find(|line| line.starts_with("epoch 1")).unwrap();
+        assert!(after(&report, "trained error ") < after(first, "trained error "), "{report}");
+    }
 }
 
 #[test]
@@ -40,7 +42,7 @@ fn a_checkers_fit_that_overwrites_its_start() {
 #[test]
 fn gomoku_generations() {
     let folder = Folder::new(GOMOKU).with("gomoku.net", "net");
-    let words = "run DIR --generations 1 --games 100 --nodes 1 --epochs 1 --net net";
+    let words = "run DIR --generations 1 --games 100 --nodes 1 --epochs 1 --net net --soap";
     run_both_ways(&folder, words, &["001.net"]);
 }
 
