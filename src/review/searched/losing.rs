@@ -8,8 +8,8 @@ use crate::review::Reviewed;
 use crate::review::findings::opposite;
 use crate::{Line, Score};
 
-/// A game that is played out is a draw after this many plies,
-const MOST_PLIES: usize = 80;
+/// A game that is played out is a draw after this many plies (a man up can take 100 to tell),
+const MOST_PLIES: usize = 200;
 /// or after this many in a row with prospects so near to even.
 const LEVEL_PLIES: usize = 12;
 const LEVEL: f64 = 0.02;
