@@ -66,7 +66,9 @@ impl<O: Oracle<Game = G>, G: Reviewed> Critic<'_, '_, O, G> {
             let Some(&first) = seen.moves.first() else { break };
             // When the best of them is seen to lose, so do the rest.
             others.retain(|&mv| mv != first && !is_lost::<O>(seen.score));
-            let line = self.follow(position, seen);
+            // A play-out that the defender wins shows only that the move holds.
+            let followed = self.follow(position, seen.clone());
+            let line = if is_lost::<O>(followed.score) { followed } else { seen };
             if line.score.centi() > best.score.centi() {
                 best = line;
             }
