@@ -272,11 +272,14 @@ impl<'a> Search<'a> {
                 Some(index) if place == 0 => (0, index),
                 _ => self.next_move(node, moves, hint, place, &mut order),
             };
-            let (child, deficit) = (node.child(moves[index]), alpha - guess);
+            let deficit = alpha - guess;
             let may_skip = !PV && quiet && place > 0 && !score::is_proved(best_score);
-            if may_skip && self.is_too_late(&child, depth, place, deficit) {
+            // A move that offers a piece may begin a shot.
+            let offers = || node.board.after(moves[index]).has_capture();
+            if may_skip && self.is_too_late(depth, place, deficit) && !offers() {
                 continue;
             }
+            let child = node.child(moves[index]);
             let reduction = match place {
                 0 => None,
                 _ if quiet => Some(self.reduction::<PV>(&child, depth, place, merit, deficit)),

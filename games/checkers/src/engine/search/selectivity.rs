@@ -10,14 +10,14 @@ use trilude_core::search::table::{Bound, Entry};
 const MOST_DEFICIT: i32 = 60;
 
 impl Search<'_> {
-    /// Whether the quiet move to `child` is not worth trying at this place in the order, in a node
-    /// that lies `deficit` below alpha. A move that offers a piece may begin a shot.
+    /// Whether a quiet move is too late at this place in the order to be worth trying, in a node
+    /// that lies `deficit` below alpha.
     #[inline]
-    pub(super) fn is_too_late(&self, child: &Node, depth: i32, place: usize, deficit: i32) -> bool {
+    pub(super) fn is_too_late(&self, depth: i32, place: usize, deficit: i32) -> bool {
         let params = &self.shared.params;
         let tenths = params.late_base + params.late_slope * depth
             - params.late_deficit * deficit.clamp(-20, 40) / 20;
-        depth <= params.late_depth && place as i32 >= tenths / 10 && !child.board.has_capture()
+        depth <= params.late_depth && place as i32 >= tenths / 10
     }
 
     /// How many plies less the quiet move to `child` gets for its place in the order, its history,
@@ -36,6 +36,9 @@ impl Search<'_> {
             0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
             49, 50, 51, 52, 52, 53, 54, 54, 54, 55,
         ];
+        if depth <= 2 {
+            return 0;
+        }
         let params = &self.shared.params;
         let lateness = LN[(depth as usize).min(31)] * LN[(place + 1).min(31)];
         let hundredths = params.reduction_base
@@ -44,7 +47,7 @@ impl Search<'_> {
             - merit * params.reduction_history / BEST_MERIT
             - i32::from(PV) * params.reduction_principal
             - i32::from(threatens(&child.board)) * params.reduction_threat;
-        (hundredths / 100).min(depth - 2).max(0)
+        (hundredths / 100).clamp(0, depth - 2)
     }
 
     /// The node's score, if the evaluation or a shallow search is so far from beta that a full
