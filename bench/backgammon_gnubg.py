@@ -67,8 +67,8 @@ def gnubg_at(args: argparse.Namespace, xgids: list[str], expression: str) -> lis
     return [value for value, _ in gnubg(args, [f"set xgid {xgid}" for xgid in xgids], expression)]
 
 
-def trilude(args: argparse.Namespace, xgids: list[str], *words: str) -> list[Any]:
-    command = [args.trilude, "backgammon", *words, "-", "--json"]
+def trilude(program: str, xgids: list[str], *words: str) -> list[Any]:
+    command = [program, "backgammon", *words, "-", "--json"]
     output = subprocess.check_output(command, input="\n".join(xgids), text=True)
     return [json.loads(line) for line in output.splitlines()]
 
@@ -93,7 +93,7 @@ def mean_with_error(values: list[float]) -> str:
 def accuracy(args: argparse.Namespace) -> None:
     """The bare nets' mean error in the chance of winning."""
     xgids, truth = positions(args, args.count)
-    ours = [answer["win"] for answer in trilude(args, xgids, "eval")]
+    ours = [answer["win"] for answer in trilude(args.trilude, xgids, "eval")]
     for name, wins in (("Trilude", ours), ("gnubg 0-ply", gnubg_at(args, xgids, "win()"))):
         errors = [abs(win - true) for win, true in zip(wins, truth, strict=True)]
         print(f"{name}: {mean_with_error(errors)} over {len(errors)} positions")
@@ -103,7 +103,7 @@ def rollouts(args: argparse.Namespace) -> None:
     """How far Trilude's cubeless rollouts lie from those in the file."""
     xgids, truth = positions(args, args.count or 50)
     flags = ["rollout", "--cubeless", "--trials", str(args.trials)]
-    answers = trilude(args, [men(xgid).removeprefix("XGID=") for xgid in xgids], *flags)
+    answers = trilude(args.trilude, [men(xgid).removeprefix("XGID=") for xgid in xgids], *flags)
     squares = [(answer["win"] - true) ** 2 for answer, true in zip(answers, truth, strict=True)]
     print(f"{math.sqrt(statistics.mean(squares)):.5f} RMS over {len(squares)} positions")
 
@@ -140,18 +140,45 @@ def cube_loss(chosen: list[float], judged: list[float]) -> float:
     return (max(doubled, no_double) - doubler) + (taker - doubled)
 
 
-def cube(args: argparse.Namespace) -> None:
-    """Equity lost on close cube decisions, as gnubg's 3-ply judges it."""
-    count = args.count or 500
+def close_cubes(args: argparse.Namespace, count: int) -> list[str]:
     xgids = [at_random_score(xgid) for xgid in positions(args, 12 * count)[0]]
     rough = gnubg_at(args, xgids, "cube(1)")
-    xgids = [xgid for xgid, cube in zip(xgids, rough, strict=True) if is_close(*cube)][:count]
-    keys = ("no_double", "double_take", "double_pass")
-    ours = [[answer[key] for key in keys] for answer in trilude(args, xgids, "cube")]
+    return [xgid for xgid, cube in zip(xgids, rough, strict=True) if is_close(*cube)][:count]
+
+
+def equities(answers: list[Any]) -> list[list[float]]:
+    return [[it["no_double"], it["double_take"], it["double_pass"]] for it in answers]
+
+
+def cube(args: argparse.Namespace) -> None:
+    """Equity lost on close cube decisions, as gnubg's 3-ply judges it."""
+    xgids = close_cubes(args, args.count or 500)
+    ours = equities(trilude(args.trilude, xgids, "cube"))
     theirs, judged = zip(*gnubg_at(args, xgids, "(cube(2), cube(3))"), strict=True)
     for name, choices in (("Trilude", ours), ("gnubg 2-ply", theirs)):
         losses = [cube_loss(*pair) for pair in zip(choices, judged, strict=True)]
         print(f"{name}: {mean_with_error(losses)} over {len(losses)} decisions")
+
+
+def rolled_cube(args: argparse.Namespace) -> None:
+    """The same as Trilude's rollouts judge it, and the RMS error of the equities."""
+    xgids = close_cubes(args, args.count or 300)
+    rollouts = trilude(args.trilude, xgids, "rollout", "--trials", str(args.trials))
+    judged = equities(rollouts)
+    errors = [line["standard_error"]["equity"] for it in rollouts for line in it["lines"]]
+    noise = statistics.mean(error**2 for error in errors)
+    print(f"{len(xgids)} decisions; the rollouts' noise, {math.sqrt(noise):.4f}, is taken out")
+    players = {it: equities(trilude(it, xgids, "cube")) for it in [args.trilude, *args.other]}
+    players["gnubg 2-ply"] = gnubg_at(args, xgids, "cube(2)")
+    first: list[float] = []
+    for name, choices in players.items():
+        pairs = list(zip(choices, judged, strict=True))
+        losses = [cube_loss(*pair) for pair in pairs]
+        first = first or losses
+        more = mean_with_error([loss - base for loss, base in zip(losses, first, strict=True)])
+        square = statistics.mean(math.dist(a[:2], b[:2]) ** 2 / 2 for a, b in pairs)
+        print(f"{name}: loses {mean_with_error(losses)}, {more} more than the first;", end=" ")
+        print(f"{math.sqrt(max(square - noise, 0)):.4f} RMS")
 
 
 def errors(args: argparse.Namespace) -> None:
@@ -167,13 +194,15 @@ def errors(args: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    measures = {task.__name__: task for task in (accuracy, rollouts, speed, cube, errors)}
+    tasks = (accuracy, rollouts, speed, cube, rolled_cube, errors)
+    measures = {task.__name__: task for task in tasks}
     epilog = "\n".join(f"{name}: {task.__doc__}" for name, task in measures.items())
     raw = argparse.RawDescriptionHelpFormatter
     parser = argparse.ArgumentParser(description=__doc__, epilog=epilog, formatter_class=raw)
     parser.add_argument("measure", choices=measures)
     parser.add_argument("path", type=Path, help="POSITIONS, or for `errors` a folder of matches")
     parser.add_argument("--trilude", default="trilude")
+    parser.add_argument("--other", action="append", default=[], help="another release to judge")
     parser.add_argument("--gnubg", default="gnubg")
     parser.add_argument("--player", default="Trilude", help="whose errors to count")
     parser.add_argument("--count", type=int, help="how many positions or matches")

@@ -61,7 +61,8 @@ fn evaluating_a_play_equals_evaluating_its_board_afresh() {
         let dice = Dice::from_random(derive_seed(3, number));
         let mut turn = Turn::new(nets, board);
         for (play, after) in board.plays(dice).into_iter().take(8) {
-            assert_eq!(turn.evaluate(play, after).chances, nets.evaluate(after.flip()).flip());
+            let (updated, fresh) = (turn.evaluate(play, after), nets.judge(after.flip()));
+            assert_eq!((updated.chances, updated.cube), (fresh.chances.flip(), fresh.cube));
         }
         let after = turn.best(dice, Chances::equity).after;
         board = if after.result().is_some() { Board::START } else { after.flip() };
@@ -327,9 +328,9 @@ fn a_rollout_ends_at_its_target_error_and_drops_a_bad_play() {
     let folder = tempfile::tempdir().unwrap();
     let state = folder.path().join("state").display().to_string();
     let base = ["backgammon", "rollout", "31", "--move", "8/4", "--move", "8/5 6/5"];
-    let base = [&base[..], &["--truncate", "3", "--error", "0.002"]].concat();
+    let base = [&base[..], &["--truncate", "3", "--error", "0.0012"]].concat();
     let rollout = json(&[&base[..], &["--state", &state]].concat());
-    assert_near(&rollout["standard_error"]["equity"], 0.0016, 0.0004);
+    assert_near(&rollout["standard_error"]["equity"], 0.001, 0.0002);
     assert!((288..2000).contains(&rollout["trials"].as_u64().unwrap()), "{rollout}");
     assert_eq!(rollout["lines"][1]["trials"], 144);
     assert_eq!(json(&[&base[..], &["--threads", "2"]].concat()), rollout);

@@ -79,3 +79,13 @@ fn backgammon_plays_with_other_nets() {
     let position = "XGID=-b----E-C---eE---c-e----B-:0:0:1:43:0:0:0:0:10";
     check::<trilude::backgammon::Engine, _>(format, position, &[(1, 96), (2, 40), (9, 64)]);
 }
+
+#[test]
+fn backgammon_nets_of_version_2_have_no_outlook_and_no_cube() {
+    let file = fs::read(fixture("../backgammon-v2.net")).unwrap();
+    let (shape, _) = trilude_backgammon::engine::eval::FORMAT.read(&file).unwrap();
+    assert_eq!(shape, [355, 32, 2, 2, 331, 32, 2, 2, 330, 32, 2, 2, 0, 0]);
+    let nets = trilude_backgammon::engine::eval::Nets::from_bytes(&file).unwrap();
+    let verdict = nets.judge(trilude_backgammon::board::Board::START);
+    assert_eq!((format!("{:.4}", verdict.chances.win).as_str(), verdict.cube), ("0.3303", None));
+}

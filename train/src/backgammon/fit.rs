@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(required = true)]
     samples: Vec<PathBuf>,
     /// Nets to start from, in place of random weights
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shape")]
     from: Option<PathBuf>,
     /// How many times each position is learned from, on average
     #[arg(long, default_value_t = 5)]
@@ -44,9 +44,12 @@ pub fn run(args: &Args) -> Result<()> {
     let (start, mut all) = (args.from.as_deref(), samples::read(&args.samples)?);
     ensure!(!all.is_empty(), "there are no samples");
     let mut checksum = crc32fast::Hasher::new();
-    for Sample { board, target } in &all {
+    for Sample { board, target, cubeful } in &all {
         checksum.update([board.mover().counts(), board.opponent().counts()].as_flattened());
         checksum.update(target.to_array().map(f32::to_le_bytes).as_flattened());
+        if let Some(cubeful) = cubeful {
+            checksum.update(cubeful.0.map(f32::to_le_bytes).as_flattened());
+        }
     }
     let held_out = all.split_off(all.len() - all.len() / HELD_OUT);
     let mut split = Split { count: all.len(), training: Memory::default(), held_out };

@@ -1,6 +1,6 @@
 //! One net in floating point, forwards and backwards.
 
-use trilude_backgammon::engine::eval::{Chances, Inputs, Role, possible_results};
+use trilude_backgammon::engine::eval::{Chances, Inputs, Parts, Role, possible_results};
 use trilude_nn::{GATE_LIMIT, OUTPUTS, WEIGHT_SCALES};
 
 use super::memory::CHUNK;
@@ -19,6 +19,7 @@ const CEILING: f32 = i16::MAX as f32 / WEIGHT_SCALES[0];
 /// What one chunk leaves in each layer, a sample a row.
 pub struct Backpropagation {
     role: Role,
+    parts: Parts,
     inputs: Vec<Inputs>,
     /// The first layer's sums, and then their errors.
     sums: Matrix,
@@ -30,11 +31,12 @@ pub struct Backpropagation {
 }
 
 impl Backpropagation {
-    pub fn new(role: Role, layers: [(usize, usize); 4]) -> Self {
+    pub fn new(role: Role, parts: Parts, layers: [(usize, usize); 4]) -> Self {
         let [(_, sums), later @ ..] = layers;
         let widths = [sums / 2, later[0].1, later[1].1, OUTPUTS];
         Self {
             role,
+            parts,
             inputs: Vec::with_capacity(CHUNK),
             sums: Matrix::zeroed((CHUNK, sums)),
             outputs: widths.map(|width| Matrix::zeroed((CHUNK, width + 1))),
@@ -54,8 +56,12 @@ impl Backpropagation {
     ) {
         self.forward(layers, samples);
         for (nth, sample) in samples.iter().enumerate() {
-            let estimate =
-                output_errors(self.outputs[3].row(nth), sample, self.errors[3].row_mut(nth));
+            let (outputs, errors) = (self.outputs[3].row(nth), self.errors[3].row_mut(nth));
+            let estimate = output_errors(outputs, sample, errors);
+            if let Some(cubeful) = sample.cubeful.filter(|_| self.parts.cube) {
+                let outputs = std::array::from_fn(|nth| outputs[5 + nth]);
+                errors[5..].copy_from_slice(&cubeful.errors(sample.target.clamped(), outputs));
+            }
             if self.role != Role::Screen {
                 sample.add_loss(estimate, losses);
             }
@@ -69,7 +75,7 @@ impl Backpropagation {
     #[inline(always)]
     fn forward(&mut self, layers: &[Layer; 4], samples: &[Sample; CHUNK]) {
         self.inputs.clear();
-        self.inputs.extend(samples.iter().map(|sample| self.role.inputs(sample.board)));
+        self.inputs.extend(samples.iter().map(|sample| self.role.inputs(sample.board, self.parts)));
         for block in &layers[0].blocks {
             sparse::forward(block.rows(), block.columns, &self.inputs, &mut self.sums);
         }
@@ -91,7 +97,7 @@ impl Backpropagation {
                     sums.iter_mut().for_each(|sum| *sum = sum.clamp(0.0, CEILING));
                 } else {
                     // The floor keeps the errors of hopeless chances out of the subnormal range.
-                    sums[..5].iter_mut().for_each(|sum| *sum = sigmoid(sum.max(-20.0)));
+                    sums.iter_mut().for_each(|sum| *sum = sigmoid(sum.max(-20.0)));
                 }
                 *one = 1.0;
             }

@@ -14,10 +14,10 @@ use super::siblings;
 pub const CHUNK: usize = 64;
 /// The batch grows with the memory: an untrained net needs many steps more than exact ones.
 const LEAST_BATCH: usize = 768;
-const MOST_BATCH: usize = 2048;
+const MOST_BATCH: usize = 4096;
 const BATCHES_IN_MEMORY: usize = 50;
 /// The most positions remembered, with contact and in races.
-const CAPACITY: [usize; 2] = [2_000_000, 400_000];
+const CAPACITY: [usize; 2] = [3_000_000, 600_000];
 /// Early targets age quickly, so only the last fifteenth of a run is remembered, but no fewer
 /// positions than this.
 const LEAST_MEMORY: usize = 20_000;

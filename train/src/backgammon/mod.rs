@@ -1,5 +1,7 @@
 //! The backgammon model and samples, and the commands of `train-backgammon`.
 
+mod cube;
+mod dispute;
 mod duel;
 mod fit;
 mod gradient;
@@ -17,6 +19,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Parser;
 use trilude_backgammon::Engine;
+use trilude_backgammon::engine::eval::FORMAT;
 use trilude_core::job::Shard;
 
 use self::model::{Model, decode_nets};
@@ -59,8 +62,18 @@ enum Command {
     },
     /// Fit nets to labelled positions, saving them after each epoch; run it again to resume
     Fit(fit::Args),
+    /// Give nets a larger shape, and the inputs and outputs that they lack; their chances stay
+    Grow {
+        nets: PathBuf,
+        /// The file of nets to write
+        out: PathBuf,
+        #[command(flatten)]
+        shape: shape::Shape,
+    },
     /// Print each file of nets' error on labelled positions
     Check { samples: PathBuf, nets: Vec<PathBuf> },
+    /// Judge the decisions on which two files of nets differ, and print the first's gain
+    Dispute(dispute::Args),
     /// Play one file of nets or set of numbers against another for money, and print the first's lead
     Duel {
         /// The challenger's nets [default: the engine's own]
@@ -93,6 +106,9 @@ fn run(command: &Command) -> Result<()> {
             job.run(players, &|parts| Ok(samples::encode(games, samples::read(parts)?.iter())))
         }
         Command::Fit(ref args) => fit::run(args),
+        Command::Grow { ref nets, ref out, ref shape } => {
+            files::write(out, &shape.grow(&files::read_net(nets, &FORMAT)?)?)
+        }
         Command::Check { ref samples, ref nets } => {
             let samples = samples::read(&[samples])?;
             nets.iter().try_for_each(|path| {
@@ -101,6 +117,7 @@ fn run(command: &Command) -> Result<()> {
                 Ok(())
             })
         }
+        Command::Dispute(ref args) => args.run(),
         Command::Duel { ref challenger, ref defender, ref settings, nodes, seed } => {
             let nets = [challenger.as_deref(), defender.as_deref()];
             Duel { nets, tables: None, nodes, seed }.run::<Engine>(settings)

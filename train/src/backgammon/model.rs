@@ -1,7 +1,7 @@
 //! The three nets in training.
 
 use anyhow::Result;
-use trilude_backgammon::engine::eval::{FORMAT, Nets, Role, shapes};
+use trilude_backgammon::engine::eval::{FORMAT, Nets, Parts, Role, Sizes, shapes};
 use trilude_nn::{WEIGHT_SCALES, vectorised};
 
 use super::gradient::{Backpropagation, GAINS};
@@ -20,7 +20,7 @@ pub struct Model {
     /// By [`Role`].
     nets: [[Layer; 4]; 3],
     /// The shape, as the file states it.
-    sizes: [usize; 12],
+    sizes: Sizes,
     size: usize,
     pub steps: u64,
     /// The nets as they were a few steps ago, and their file.
@@ -58,7 +58,8 @@ impl learn::Model for Model {
     }
 
     fn scratch(&self) -> Self::Scratch {
-        Role::ALL.map(|role| Backpropagation::new(role, shapes(self.sizes)[role as usize].layers()))
+        let (parts, shapes) = (Parts::of(self.sizes), shapes(self.sizes));
+        Role::ALL.map(|role| Backpropagation::new(role, parts, shapes[role as usize].layers()))
     }
 
     fn chunks(batch: &Batch) -> usize {

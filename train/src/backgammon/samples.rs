@@ -1,7 +1,8 @@
 //! Labelled positions, and their file.
 //!
-//! The file's body is a count of 8 bytes that is the writer's to use, then 72 bytes a sample: both
-//! sides' men by place, and five chances as floats. Numbers are little-endian.
+//! The file's body is a count of 8 bytes that is the writer's to use, then 84 bytes a sample: both
+//! sides' men by place, five chances as floats, and three equities with the cube, which are NaN if
+//! unknown. Version 1 lacks those. Numbers are little-endian.
 
 use std::path::Path;
 
@@ -10,21 +11,32 @@ use trilude_backgammon::board::Board;
 use trilude_backgammon::engine::eval::{Chances, Nets};
 use trilude_core::sealed::Format;
 
+use super::cube::Cubeful;
 use crate::learn::Losses;
 use crate::{files, pool};
 
-const FORMAT: Format = Format { name: "file of backgammon samples", magic: *b"TBGS", version: 1 };
+const FORMAT: Format = Format { name: "file of backgammon samples", magic: *b"TBGS", version: 2 };
 const PLACES: usize = 26;
-const SAMPLE_BYTES: usize = 2 * PLACES + 5 * 4;
 
 /// A board whose mover is on roll, and what the nets should say of it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Sample {
     pub board: Board,
+    /// Noise can put these out of range, and clipping them would bias their mean.
     pub target: Chances,
+    /// For money, if the mover does not double.
+    pub cubeful: Option<Cubeful>,
 }
 
 impl Sample {
+    /// Its record in a file.
+    pub fn bytes(&self) -> impl Iterator<Item = u8> {
+        let men = [self.board.mover(), self.board.opponent()].map(|men| men.counts());
+        let cubeful = self.cubeful.map_or([f32::NAN; 3], |cubeful| cubeful.0);
+        let floats = self.target.to_array().into_iter().chain(cubeful);
+        men.into_iter().flatten().chain(floats.flat_map(f32::to_le_bytes))
+    }
+
     /// 0 with contact and 1 in a race.
     pub fn class(&self) -> usize {
         usize::from(!self.board.has_contact())
@@ -38,21 +50,17 @@ impl Sample {
 
 pub fn encode<'a>(count: u64, samples: impl Iterator<Item = &'a Sample>) -> Vec<u8> {
     let mut bytes = count.to_le_bytes().to_vec();
-    for Sample { board, target } in samples {
-        bytes.extend(board.mover().counts());
-        bytes.extend(board.opponent().counts());
-        bytes.extend(target.to_array().map(f32::to_le_bytes).as_flattened());
-    }
+    samples.flat_map(Sample::bytes).for_each(|byte| bytes.push(byte));
     FORMAT.seal(&bytes)
 }
 
 /// The count and the samples.
 pub fn decode(file: &[u8]) -> Result<(u64, Vec<Sample>)> {
-    let body = FORMAT.open(file).map_err(anyhow::Error::msg)?;
+    let (version, body) = FORMAT.open_any_version(file).map_err(anyhow::Error::msg)?;
     let (count, body) = body.split_first_chunk().context("it is empty")?;
-    let (records, rest) = body.as_chunks();
-    ensure!(rest.is_empty(), "it is cut short");
-    Ok((u64::from_le_bytes(*count), records.iter().map(sample).collect::<Result<_>>()?))
+    let records = body.chunks_exact(2 * PLACES + 4 * if version == 1 { 5 } else { 8 });
+    ensure!(records.remainder().is_empty(), "it is cut short");
+    Ok((u64::from_le_bytes(*count), records.map(sample).collect::<Result<_>>()?))
 }
 
 /// The samples of all the files.
@@ -64,11 +72,17 @@ pub fn read(paths: &[impl AsRef<Path>]) -> Result<Vec<Sample>> {
     Ok(samples)
 }
 
-fn sample(record: &[u8; SAMPLE_BYTES]) -> Result<Sample> {
-    let (sides, chances) = record.split_at(2 * PLACES);
-    let (sides, chances) = (sides.as_chunks().0, chances.as_chunks().0);
-    let target = std::array::from_fn(|index| f32::from_le_bytes(chances[index]));
-    Ok(Sample { board: Board::new(&sides[0], &sides[1])?, target: target.into() })
+fn sample(record: &[u8]) -> Result<Sample> {
+    let (sides, floats) = record.split_at(2 * PLACES);
+    let (sides, floats) = (sides.as_chunks().0, floats.as_chunks().0);
+    let float =
+        |index: usize| floats.get(index).map_or(f32::NAN, |&bytes| f32::from_le_bytes(bytes));
+    let cubeful = Cubeful(std::array::from_fn(|index| float(5 + index)));
+    Ok(Sample {
+        board: Board::new(&sides[0], &sides[1])?,
+        target: std::array::from_fn(float).into(),
+        cubeful: (!cubeful.0[0].is_nan()).then_some(cubeful),
+    })
 }
 
 /// The squared errors in equity of the nets as the engine runs them.

@@ -3,12 +3,14 @@
 //! At each turn all 21 throws are played, and their mean is a target free of that turn's luck.
 //! To it is added a share, `lambda`, of how wrong the nets turned out to be about the position
 //! that the game really reached. With a share of 1 that is a rollout with variance reduction.
+//! The equities with the cube in each place get their targets in the same way.
 
 use anyhow::Result;
 use rand::Rng;
 use trilude_backgammon::board::{Board, Dice};
 use trilude_backgammon::engine::eval::{Candidate, Chances, Nets, Turn};
 
+use super::cube::{Cubeful, NEUTRAL};
 use super::samples::{self, Sample};
 use super::starts;
 use crate::{Random, selfplay};
@@ -45,12 +47,31 @@ impl selfplay::Player for Player<'_> {
     }
 }
 
+/// What a position is worth to one side.
+#[derive(Clone, Copy, Default)]
+struct Worth {
+    chances: Chances,
+    cubeful: Cubeful,
+}
+
+impl Worth {
+    /// The nets' opinion of a play, the opponent's cube action included.
+    fn of(Candidate { chances, cube, .. }: Candidate) -> Self {
+        let undoubled = Cubeful::estimate(chances.flip(), cube.unwrap_or(NEUTRAL));
+        Self { chances, cubeful: undoubled.after_cube_action(undoubled).flip() }
+    }
+
+    fn plus(self, scale: f32, other: Self) -> Self {
+        let chances = self.chances + other.chances * scale;
+        Self { chances, cubeful: self.cubeful.plus(scale, other.cubeful) }
+    }
+}
+
 struct Record {
     board: Board,
-    /// The mean, over all throws, of the chances after the best play.
-    mean: Chances,
-    /// The nets' opinion of the play that was made.
-    played: Chances,
+    /// The mean, over all throws, of the worth of the best play.
+    mean: Worth,
+    played: Worth,
 }
 
 /// Plays a game, and labels its positions.
@@ -67,7 +88,7 @@ fn play_game(Player { nets, lambda, races_only }: Player, random: &mut Random) -
 
 fn most_doubtful(records: &[Record]) -> Option<Board> {
     let doubts = records.windows(2).map(|pair| {
-        ((pair[0].played.flip().equity() - pair[1].mean.equity()).abs(), pair[1].board)
+        ((pair[0].played.chances.equity() + pair[1].mean.chances.equity()).abs(), pair[1].board)
     });
     let (doubt, board) = doubts.max_by(|a, b| a.0.total_cmp(&b.0))?;
     (doubt >= DOUBT).then_some(board)
@@ -87,11 +108,11 @@ fn play_from(nets: &Nets, mut board: Board, skipped: usize, random: &mut Random)
         let explores = random.random_bool(EXPLORED);
         let chosen = if explores { explore(&mut turn, board, thrown, random) } else { best };
         if number >= skipped {
-            let mean = Dice::ALL.into_iter().fold(Chances::default(), |sum, dice| {
+            let mean = Dice::ALL.into_iter().fold(Worth::default(), |sum, dice| {
                 let best = if dice == thrown { best } else { turn.best(dice, Chances::equity) };
-                sum + best.chances * (f32::from(dice.ways()) / 36.0)
+                sum.plus(f32::from(dice.ways()) / 36.0, Worth::of(best))
             });
-            records.push(Record { board, mean, played: chosen.chances });
+            records.push(Record { board, mean, played: Worth::of(chosen) });
         }
         board = chosen.after.flip();
     }
@@ -107,12 +128,14 @@ fn explore(turn: &mut Turn, board: Board, dice: Dice, random: &mut impl Rng) -> 
 }
 
 fn label(records: &[Record], lambda: f32) -> Vec<Sample> {
-    let mut next: Option<Chances> = None;
-    let samples = records.iter().rev().map(|record| {
-        let surprise = next.map(|next| next.flip() - record.played);
-        let target = record.mean + surprise.unwrap_or_default() * lambda;
-        next = Some(target);
-        Sample { board: record.board, target: target.clamped() }
+    // The next position's target, for the side that played into it.
+    let mut next: Option<Worth> = None;
+    let samples = records.iter().rev().map(|&Record { board, mean, played }| {
+        let surprise = next.map(|next| next.plus(-1.0, played));
+        let Worth { chances, cubeful } = mean.plus(lambda, surprise.unwrap_or_default());
+        let acted = cubeful.after_cube_action(mean.cubeful);
+        next = Some(Worth { chances: chances.flip(), cubeful: acted.flip() });
+        Sample { board, target: chances, cubeful: Some(cubeful) }
     });
     samples.collect()
 }

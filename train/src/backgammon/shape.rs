@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use rand::Rng as _;
-use trilude_backgammon::engine::eval::{FORMAT, shapes};
+use trilude_backgammon::engine::eval::{CUBE_OUTPUTS, FORMAT, Parts, Sizes, shapes};
 use trilude_nn::WEIGHT_SCALES;
 
 use crate::files;
@@ -14,16 +14,16 @@ const FIRST_FAN_IN: usize = 200;
 
 /// The hidden sizes of the nets. Those that are read from a file have their own.
 #[derive(clap::Args)]
-#[group(id = "shape", conflicts_with = "from")]
+#[group(id = "shape")]
 pub struct Shape {
     /// The gated sums and the two hidden layers of a new contact net
-    #[arg(long, value_name = "N,N,N", default_value = "256,64,32", value_parser = sizes)]
+    #[arg(long, value_name = "N,N,N", default_value = "320,128,64", value_parser = sizes)]
     contact: [usize; 3],
     /// The same for the race net
-    #[arg(long, value_name = "N,N,N", default_value = "64,32,16", value_parser = sizes)]
+    #[arg(long, value_name = "N,N,N", default_value = "96,48,32", value_parser = sizes)]
     race: [usize; 3],
     /// The same for the screen
-    #[arg(long, value_name = "N,N,N", default_value = "32,16,16", value_parser = sizes)]
+    #[arg(long, value_name = "N,N,N", default_value = "64,32,16", value_parser = sizes)]
     screen: [usize; 3],
 }
 
@@ -38,19 +38,71 @@ impl Shape {
         if let Some(path) = path {
             return files::read_net(path, &FORMAT);
         }
+        self.around(None, seed)
+    }
+
+    /// Nets of this shape and with every part, which give the chances that those of `file` do.
+    pub fn grow(&self, file: &[u8]) -> Result<Vec<u8>> {
+        self.around(Some(file), 1)
+    }
+
+    /// Random weights round those of `core`. Nothing new has a weight towards an old unit.
+    fn around(&self, core: Option<&[u8]>, seed: u64) -> Result<Vec<u8>> {
         let mut sizes = FORMAT.sizes.map(|size| size.most);
         for (sizes, hidden) in sizes.chunks_mut(4).zip([self.contact, self.race, self.screen]) {
             sizes[1..].copy_from_slice(&hidden);
         }
         FORMAT.check(sizes).map_err(anyhow::Error::msg)?;
+        let core = core.map(|file| FORMAT.read(file)).transpose().map_err(anyhow::Error::msg)?;
         let (mut random, mut weights) = (crate::random(!seed, u64::MAX), Vec::new());
         for shape in shapes(sizes) {
             for (nth, (rows, columns)) in shape.layers().into_iter().enumerate() {
                 let fan_in = if nth == 0 { FIRST_FAN_IN } else { rows - 1 };
                 let most = (2.0 * WEIGHT_SCALES[nth] / (fan_in as f32).sqrt()) as i16;
-                weights.extend((0..rows * columns).map(|_| random.random_range(-most..=most)));
+                // The cube's outputs begin at a half, which is the usual efficiency.
+                let drawn = if nth == 3 { columns - CUBE_OUTPUTS } else { columns };
+                let weight =
+                    |at| if at % columns < drawn { random.random_range(-most..=most) } else { 0 };
+                weights.extend((0..rows * columns).map(weight));
             }
         }
+        if let Some((old_sizes, old_weights)) = core {
+            let is_larger = old_sizes.iter().zip(sizes).all(|(&old, new)| old <= new);
+            ensure!(
+                is_larger,
+                "a net cannot shrink: give --contact, --race and --screen its sizes or more"
+            );
+            embed(old_sizes, &old_weights, sizes, &mut weights);
+        }
         Ok(FORMAT.write(sizes, weights))
+    }
+}
+
+/// Copies each old unit's weights over those of the new unit in its place.
+fn embed(old_sizes: Sizes, mut old: &[i16], sizes: Sizes, mut new: &mut [i16]) {
+    let layers =
+        |sizes| shapes(sizes).into_iter().flat_map(|net| net.layers().into_iter().enumerate());
+    for ((nth, (old_rows, old_columns)), (_, (rows, columns))) in
+        layers(old_sizes).zip(layers(sizes))
+    {
+        let old = old.split_off(..old_rows * old_columns).expect("the weights are counted");
+        let new = new.split_off_mut(..rows * columns).expect("the weights are counted");
+        // The first layer has its gates, and then their values.
+        let halves = if nth == 0 { 2 } else { 1 };
+        let untrained = if nth == 3 && !Parts::of(old_sizes).cube { CUBE_OUTPUTS } else { 0 };
+        let kept = old_columns / halves - untrained;
+        for (row, new) in new.chunks_mut(columns).enumerate() {
+            let source = if row == rows - 1 {
+                Some(old_rows - 1)
+            } else {
+                (row < old_rows - 1).then_some(row)
+            };
+            for (half, new) in new.chunks_mut(columns / halves).enumerate() {
+                match source.map(|row| row * old_columns + half * old_columns / halves) {
+                    Some(first) => new[..kept].copy_from_slice(&old[first..][..kept]),
+                    None => new[..kept].fill(0),
+                }
+            }
+        }
     }
 }

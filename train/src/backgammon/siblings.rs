@@ -26,7 +26,11 @@ pub fn group(nets: &Nets, board: Board, random: &mut impl Rng) -> Option<Vec<Sam
         turn.evaluate(play, after)
     });
     let sample = |Candidate { after, chances, .. }: Candidate| {
-        after.has_contact().then(|| Sample { board: after.flip(), target: chances.flip() })
+        after.has_contact().then(|| Sample {
+            board: after.flip(),
+            target: chances.flip(),
+            cubeful: None,
+        })
     };
     group.into_iter().map(sample).collect()
 }

@@ -24,9 +24,6 @@ const FIRST_LAMBDA: f32 = 0.6;
 const LAMBDA_PER_GAME: f32 = 4e-6;
 /// About how many positions a game yields.
 const GAME_SAMPLES: u64 = 45;
-/// A run from trained nets remembers as if it had played this many games already. With the short
-/// memory of a new run, they would learn its few positions by heart and forget the rest.
-const HEAD_START: u64 = 300_000;
 /// Rounds to a line of progress.
 const REPORT_ROUNDS: u64 = 10;
 
@@ -35,7 +32,7 @@ pub struct Args {
     /// The folder for the nets, `backgammon.net`, and the positions being learned from
     dir: PathBuf,
     /// Nets to start from, in place of random weights
-    #[arg(long)]
+    #[arg(long, conflicts_with = "shape")]
     from: Option<PathBuf>,
     /// The length of the whole run
     #[arg(long, default_value_t = 200_000)]
@@ -134,7 +131,8 @@ impl Args {
         let fresh = selfplay::play(players, games, self.seed)?.concat();
         let (losses, due) = (samples::losses(nets, &fresh), fresh.len() * self.reuse);
         memory.add(fresh);
-        memory.forget((*played + if is_new { 0 } else { HEAD_START }) * GAME_SAMPLES);
+        // With the short memory of a new run, trained nets would learn its few positions by heart.
+        memory.forget(if is_new { *played * GAME_SAMPLES } else { u64::MAX });
         for _ in 0..due.div_ceil(memory.batch_size()) {
             learner.step(&memory.batch(self.seed, learner.model.steps), rate);
         }

@@ -52,7 +52,19 @@ fn backgammon_samples_open_and_a_run_goes_on() {
     assert_eq!(report, "run/backgammon.net: contact 0.08959, race 0.00000\n");
     let [nets, memory] = ["run/backgammon.net", "run/memory.samples"].map(|name| folder.read(name));
     assert!(folder.run("train run --games 3 --reuse 0").starts_with("3 games"));
-    // After the header and the count of games, the stored positions are still the oldest.
-    assert!(folder.read("run/memory.samples")[20..].starts_with(&memory[20..]));
+    // After the header and the count of games, the stored positions are still the oldest. Each has
+    // gained room for three equities.
+    let now = folder.read("run/memory.samples");
+    let mut pairs = now[20..].chunks(84).zip(memory[20..].chunks(72));
+    assert!(now.len() > memory.len() / 72 * 84 && pairs.all(|(new, old)| new.starts_with(old)));
     assert!(folder.read("run/backgammon.net").ends_with(&nets[12..]));
+}
+
+#[test]
+fn backgammon_nets_grow_and_keep_their_chances() {
+    let folder = Folder::new(BACKGAMMON).with("backgammon.net", "old");
+    let folder = folder.with("backgammon.samples", "samples");
+    folder.run("grow old new --contact 288,70,33");
+    assert_eq!(folder.run("check samples new"), "new: contact 0.08959, race 0.00000\n");
+    assert!(folder.read("new").len() > folder.read("old").len() * 3 / 2);
 }

@@ -105,3 +105,14 @@ fn shards_give_the_samples_of_one_run() {
     assert!(!parts[1].is_empty() && parts.concat() == body("1/1", 2));
     assert_eq!(folder.names(""), ["out"]);
 }
+
+#[test]
+fn trained_backgammon_nets_win_their_disputes_with_untrained_ones() {
+    let folder = Folder::new(BACKGAMMON).with("backgammon.net", "trained");
+    folder.run("train run --games 1 --reuse 0 --contact 32,8,8");
+    let dispute =
+        |defender| folder.run(&format!("dispute trained {defender} --games 2 --judge-depth 2"));
+    assert_eq!(dispute("trained").matches(" 0 differ: +0.00 +/- 0.00").count(), 2);
+    let report = dispute("run/backgammon.net");
+    assert!(after(report.lines().nth(1).unwrap(), "differ: ") > 20.0, "{report}");
+}

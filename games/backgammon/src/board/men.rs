@@ -96,6 +96,18 @@ impl Men {
         self.places(|word| word >> 1 | word >> 2 | word >> 3)
     }
 
+    /// The same for three men or more.
+    #[inline]
+    pub fn spared(self) -> u32 {
+        self.places(|word| word & word >> 1 | word >> 2 | word >> 3)
+    }
+
+    /// The same for four men or more.
+    #[inline]
+    pub fn stacked(self) -> u32 {
+        self.places(|word| word >> 2 | word >> 3)
+    }
+
     /// The places other than [`OFF`] whose lowest bit `test` leaves set.
     #[inline]
     fn places(self, test: impl Fn(u64) -> u64) -> u32 {

@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::cube::{Equities, Ladder, MatchEquities};
-use super::eval::{Candidate, Chances, Turn};
+use super::eval::{Candidate, Chances, Turn, Verdict};
 use super::knowledge::{Knowledge, chances_of};
 use super::value::Value;
 use crate::board::{Board, Dice, Play};
@@ -83,10 +83,7 @@ impl<'a> Lookahead<'a> {
         if self.stakes.variant != Variant::Hypergammon {
             return None;
         }
-        let estimate = |chances| {
-            let efficiency = self.knowledge.params.cube_efficiency(board);
-            Value { chances, equities: self.ladders[side].estimate(chances, efficiency) }
-        };
+        let estimate = |chances| self.estimate(side, board, Verdict { chances, cube: None });
         if let Some(points) = board.result_with(self.stakes.variant.men()) {
             return Some(estimate(Chances::certain(points)));
         }
@@ -96,6 +93,14 @@ impl<'a> Lookahead<'a> {
         let equities = equities_of(Cubeful { owned, centred, opposed });
         let exact = self.is_plain_money.then_some(Value { chances: chances.into(), equities });
         Some(exact.unwrap_or_else(|| estimate(chances.into())))
+    }
+
+    /// The value of a side on roll that does not double, by the model of the cube.
+    #[inline]
+    fn estimate(&self, side: usize, board: Board, verdict: Verdict) -> Value {
+        let (chances, efficiency) =
+            (verdict.chances, self.knowledge.params.cube_efficiency(board, verdict));
+        Value { chances, equities: self.ladders[side].estimate(chances, efficiency) }
     }
 
     /// Whether looking further ahead could not change the value of `board`.
@@ -114,16 +119,17 @@ impl<'a> Lookahead<'a> {
         if let Some(value) = self.hypergammon(board, 0) {
             return value;
         }
-        let chances = self.knowledge.static_chances(board);
-        let exact = self.knowledge.tables.no_double(board).filter(|_| self.is_plain_money);
-        let estimate =
-            || self.ladder().estimate(chances, self.knowledge.params.cube_efficiency(board));
-        Value { chances, equities: exact.map_or_else(estimate, equities_of) }
+        let verdict = self.knowledge.nets().judge(board);
+        let chances = self.knowledge.tables.probe(board).map_or(verdict.chances, chances_of);
+        match self.knowledge.tables.no_double(board) {
+            Some(exact) if self.is_plain_money => Value { chances, equities: equities_of(exact) },
+            _ => self.estimate(0, board, Verdict { chances, ..verdict }),
+        }
     }
 
     /// The static value of a play, the opponent's cube action included.
     #[inline]
-    pub fn static_choice(&self, Candidate { play, after, chances }: Candidate) -> Choice {
+    pub fn static_choice(&self, Candidate { play, after, chances, cube }: Candidate) -> Choice {
         let (board, ladder) = (after.flip(), &self.ladders[1]);
         if let Some(Value { chances, equities }) = self.hypergammon(board, 1) {
             let equities = ladder.after_cube_action(equities);
@@ -133,9 +139,8 @@ impl<'a> Lookahead<'a> {
         let chances = probe.map_or(chances.flip(), chances_of);
         let equities = match probe.and_then(|probe| probe.cubeful) {
             Some(exact) if self.is_plain_money => equities_of(exact),
-            _ => ladder.after_cube_action(
-                ladder.estimate(chances, self.knowledge.params.cube_efficiency(board)),
-            ),
+            _ => ladder
+                .after_cube_action(self.estimate(1, board, Verdict { chances, cube }).equities),
         };
         Choice { play, after, value: Value { chances, equities }.flip() }
     }

@@ -1,7 +1,11 @@
 //! The tunable numbers of the search and of the cube's model.
 
 use super::cube::Efficiency;
+use super::eval::Verdict;
 use crate::board::Board;
+
+/// The least efficiency that the terms of the formula can add up to.
+const LEAST_EFFICIENCY: f32 = 0.3;
 
 trilude_core::params! {
     /// Margins of equity and efficiencies are in thousandths.
@@ -21,13 +25,13 @@ trilude_core::params! {
         race_depth_3_margin = 200, 10, 400;
         /// A cube decision that is this plain at depth 2 is searched no further.
         plain_cube_margin = 180, 20, 400;
-        /// The cube's efficiency with contact: a base,
+        /// The cube's efficiency with contact, where no net gives it: a base,
         contact_efficiency = 680, 500, 850;
         /// more for every hundred pips that the holder's opponent has to go,
         efficiency_per_pips = 190, 0, 300;
         /// less if all the holder's wins are gammons,
         efficiency_per_gammons = 745, 0, 1000;
-        /// and more, in races too, if doubling risks nothing at the score.
+        /// and more, there and everywhere else, if doubling risks nothing at the score.
         efficiency_per_cheapness = 150, 0, 300;
         /// The efficiency in the shortest races, and in the longest.
         least_race_efficiency = 600, 450, 650;
@@ -56,26 +60,33 @@ impl Params {
         MoveFilter { most: most as usize, margin: thousandths(margin) }
     }
 
-    /// Short games swing most, and waste most of the cube.
+    /// The contact net's efficiency, or else a formula's. The plays of a race differ by less than
+    /// the noise in a net's efficiency would add.
     #[inline]
-    pub fn cube_efficiency(&self, board: Board) -> Efficiency {
-        let cheapness = thousandths(self.efficiency_per_cheapness);
-        if board.has_contact() {
-            let base = [board.opponent(), board.mover()].map(|other| {
-                let hundreds = other.pips() as f32 / 100.0;
-                thousandths(self.contact_efficiency)
-                    + thousandths(self.efficiency_per_pips) * hundreds
-            });
-            return Efficiency {
-                base,
-                gammons: thousandths(self.efficiency_per_gammons),
-                cheapness,
-            };
+    pub fn cube_efficiency(&self, board: Board, verdict: Verdict) -> Efficiency {
+        let formula = || self.efficiency_formula(board, verdict);
+        let efficiency =
+            verdict.cube.filter(|_| board.has_contact()).map_or_else(formula, Efficiency::learned);
+        Efficiency { cheapness: thousandths(self.efficiency_per_cheapness), ..efficiency }
+    }
+
+    /// Short games and those with many gammons swing most, and waste most of the cube.
+    fn efficiency_formula(&self, board: Board, Verdict { chances, .. }: Verdict) -> Efficiency {
+        if !board.has_contact() {
+            let [least, most] =
+                [self.least_race_efficiency, self.most_race_efficiency].map(thousandths);
+            let by_length = 0.55 + 0.00125 * board.mover().pips() as f32;
+            return Efficiency::fixed(by_length.clamp(least, most));
         }
-        let [least, most] =
-            [self.least_race_efficiency, self.most_race_efficiency].map(thousandths);
-        let base = (0.55 + 0.00125 * board.mover().pips() as f32).clamp(least, most);
-        Efficiency { cheapness, ..Efficiency::fixed(base) }
+        let sides = [(chances, board.opponent()), (chances.flip(), board.mover())];
+        let base = sides.map(|(chances, other)| {
+            let gammons = chances.win_gammon / chances.win.max(f32::EPSILON);
+            let sum = thousandths(self.contact_efficiency)
+                + thousandths(self.efficiency_per_pips) * other.pips() as f32 / 100.0
+                - thousandths(self.efficiency_per_gammons) * gammons;
+            sum.clamp(LEAST_EFFICIENCY, 1.0)
+        });
+        Efficiency { base, ..Efficiency::default() }
     }
 }
 

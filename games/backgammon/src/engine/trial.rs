@@ -18,7 +18,7 @@ use trilude_core::Side;
 use trilude_core::job::derive_seed;
 
 /// Counts the changes that make trials come out differently with the same nets and tables.
-pub const REVISION: u32 = 3;
+pub const REVISION: u32 = 4;
 /// No real game is this long; one that is gets evaluated.
 const MOST_TURNS: u32 = 1000;
 

@@ -1,15 +1,18 @@
 //! How much of a perfectly live cube's worth its holder can expect.
 
-/// The least efficiency that the terms can add up to.
-const LEAST: f32 = 0.3;
+use crate::engine::eval::CubeOutputs;
 
-/// The terms of each side's efficiency in one position.
+/// Janowski's efficiency for an average position, which a net's output of a half stands for.
+const USUAL: f32 = 0.68;
+
+/// The efficiencies of the cube in one position.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Efficiency {
     /// For the mover and for the opponent.
     pub base: [f32; 2],
-    /// Lost if all of the holder's wins are gammons, as such games swing past the cashing point.
-    pub gammons: f32,
+    /// What a centred cube is worth to the mover beyond what those imply, as a share of the lesser
+    /// of the two sides' gains from owning a live one.
+    pub centred: f32,
     /// Gained if a double risks nothing at the score, as it then need not be timed.
     pub cheapness: f32,
 }
@@ -19,10 +22,17 @@ impl Efficiency {
         Self { base: [efficiency; 2], ..Self::default() }
     }
 
-    /// `holder` is 0 for the mover, `gammons` their share of its wins, and `cheapness` from 0 to 1.
+    /// What a net has learned from money games.
     #[inline]
-    pub(super) fn of(&self, holder: usize, gammons: f32, cheapness: f32) -> f32 {
-        let sum = self.base[holder] - self.gammons * gammons + self.cheapness * cheapness;
-        sum.clamp(LEAST.min(self.base[holder]), 1.0)
+    pub fn learned([mover, opponent, centred]: CubeOutputs) -> Self {
+        let base = [mover, opponent].map(|output| 2.0 * USUAL * output);
+        Self { base, centred: 2.0 * centred - 1.0, cheapness: 0.0 }
+    }
+
+    /// `holder` is 0 for the mover, and `cheapness` from 0 to 1.
+    #[inline]
+    pub(super) fn of(&self, holder: usize, cheapness: f32) -> f32 {
+        let base = self.base[holder];
+        (base + self.cheapness * cheapness).min(base.max(1.0))
     }
 }

@@ -216,8 +216,8 @@ impl Ladder {
             }
 
             let dead = lost.equity_towards(won, win);
-            let own = efficiency.of(0, wins[1], rung.bargain.max(0.0));
-            let other = efficiency.of(1, losses[1], (-rung.bargain).max(0.0));
+            let own = efficiency.of(0, rung.bargain.max(0.0));
+            let other = efficiency.of(1, (-rung.bargain).max(0.0));
             let owning = line.at(win, lost, line.cash) - dead;
             let opposing = line.at(win, line.take, won) - dead;
             equities.owned[level] = dead + own * owning;
@@ -227,7 +227,9 @@ impl Ladder {
                 let limited = |equity: f32| equity.clamp(-limit, limit);
                 let (live, dead) = (limited(line.at(win, line.take, line.cash)), limited(dead));
                 let shared = dead + (own + other) / 2.0 * (live - dead);
-                equities.centred = limited(shared + (own - other) / 2.0 * (owning - opposing));
+                let lean = (own - other) / 2.0 * (owning - opposing);
+                let rest = efficiency.centred * owning.min(-opposing).max(0.0);
+                equities.centred = limited(shared + lean + rest);
             }
         }
         self.after_free_doubles(equities)

@@ -115,12 +115,12 @@ fn a_trailer_who_risks_little_by_redoubling_wastes_little_of_the_cube() {
 fn both_sides_see_one_equity_whatever_their_efficiencies() {
     let chances = Chances::from([0.6, 0.3, 0.02, 0.05, 0.0]);
     for rules in [Rules::default(), Rules { jacoby: true, ..Rules::default() }, score(11, [6, 1])] {
-        let seen = |side, chances, base| {
+        let seen = |side, chances, base, centred| {
             let ladder = MatchEquities::covering(rules.stakes(), None).ladder(rules.stakes(), side);
-            ladder.estimate(chances, Efficiency { base, gammons: 0.7, cheapness: 0.15 })
+            ladder.estimate(chances, Efficiency { base, centred, cheapness: 0.15 })
         };
-        let own = seen(Side::First, chances, [0.7, 0.9]);
-        let other = seen(Side::Second, chances.flip(), [0.9, 0.7]).flip();
+        let own = seen(Side::First, chances, [0.7, 0.9], -0.3);
+        let other = seen(Side::Second, chances.flip(), [0.9, 0.7], 0.3).flip();
         assert!((own.centred - other.centred).abs() < 1e-5, "{own:?} {other:?}");
         assert!((own.owned[0] - other.owned[0]).abs() < 1e-5, "{own:?} {other:?}");
     }

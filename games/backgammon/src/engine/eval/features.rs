@@ -15,9 +15,9 @@ const DECISIVE_LEAD: f32 = 5.0;
 const BLOCKADE_FROM: u8 = 15;
 
 /// The dice of the 15 throws that are no doubles, padded to fill two vectors.
-const HIGH_DICE: [u32; 16] = [2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, NO_DIE];
-const LOW_DICE: [u32; 16] = [1, 1, 2, 1, 2, 3, 1, 2, 3, 4, 1, 2, 3, 4, 5, NO_DIE];
-const DOUBLES: [u32; 8] = [1, 2, 3, 4, 5, 6, NO_DIE, NO_DIE];
+pub const HIGH_DICE: [u32; 16] = [2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, NO_DIE];
+pub const LOW_DICE: [u32; 16] = [1, 1, 2, 1, 2, 3, 1, 2, 3, 4, 1, 2, 3, 4, 5, NO_DIE];
+pub const DOUBLES: [u32; 8] = [1, 2, 3, 4, 5, 6, NO_DIE, NO_DIE];
 /// A shift that leaves no man on the board.
 const NO_DIE: u32 = 31;
 
@@ -40,6 +40,12 @@ static BLOCKED_THROWS: [u8; 1 << 12] = {
 pub fn race_lead(board: Board) -> f32 {
     let (mine, theirs) = (board.mover().pips() as f32, board.opponent().pips() as f32);
     ((theirs - mine + ROLL_PIPS) / (DECISIVE_LEAD * (mine + theirs).sqrt())).clamp(-1.0, 1.0)
+}
+
+/// An input's value, which is full from `whole` up.
+#[inline(always)]
+pub fn share(part: u32, whole: u32) -> i16 {
+    (part.min(whole) * (Input::ONE as u32 / whole)) as i16
 }
 
 /// The features of the mover and of the opponent.
@@ -83,7 +89,6 @@ impl Side {
 
     #[inline(always)]
     fn features(&self, other: &Self) -> [i16; SIDE_FEATURES] {
-        let share = |part: u32, whole: u32| (part.min(whole) * (Input::ONE as u32 / whole)) as i16;
         let walls = across(other.made);
         let shots = self.shots(across(!other.made), across(other.occupied & !other.made));
         let rearmost = self.men.rearmost();

@@ -5,7 +5,9 @@
 
 use arrayvec::ArrayVec;
 
-use super::features::{self, SIDE_FEATURES};
+use super::features::{self, SIDE_FEATURES, share};
+use super::outlook::{COUNTS, Outlook};
+use super::patterns::{PATTERNS, patterns};
 use crate::board::{BAR, Board, MEN, OFF, Play};
 use trilude_nn::{Input, vectorised};
 
@@ -19,9 +21,19 @@ const WAITING: u16 = SIDE_INPUTS;
 pub const SCREEN_INPUTS: usize = 2 * SIDE_INPUTS as usize;
 pub const RACE_INPUTS: usize = SCREEN_INPUTS + 1;
 pub const CONTACT_INPUTS: usize = RACE_INPUTS + 2 * SIDE_FEATURES;
+/// The further inputs of a contact net that is shown each side's outlook: both sides' counts of
+/// throws with their timing, and then both sides' patterns.
+pub const OUTLOOK_INPUTS: usize = 2 * (COUNTS + 1 + PATTERNS);
+const FIRST_PATTERN: usize = CONTACT_INPUTS + 2 * (COUNTS + 1);
+/// More pips of timing than this look alike.
+const MOST_TIMING: u32 = 100;
 
 /// Room for all the men and all the features.
-pub type Inputs = ArrayVec<Input, { 2 * MEN as usize + CONTACT_INPUTS - SCREEN_INPUTS }>;
+pub type Inputs =
+    ArrayVec<Input, { 2 * MEN as usize + CONTACT_INPUTS - SCREEN_INPUTS + OUTLOOK_INPUTS }>;
+
+/// The patterns of the side on roll and of the other.
+pub type Patterns = [u128; 2];
 
 /// The input of the man at `place` that has `under` men below it.
 #[inline]
@@ -81,10 +93,64 @@ pub fn push_contact_features(board: Board, inputs: &mut Inputs) {
         #[inline(always)]
         || features::contact(board),
     );
+    push_nonzero::<{ 2 * SIDE_FEATURES }>(RACE_INPUTS, values.as_flattened(), inputs);
+}
+
+/// Adds both sides' outlooks to sums that already have the patterns `known`.
+#[inline]
+pub fn push_outlooks(board: Board, known: Patterns, inputs: &mut Inputs) {
+    let (mut values, mut bits) = ([[0; COUNTS + 1]; 2], [0; 2]);
+    vectorised(
+        #[inline(always)]
+        || {
+            for (nth, side) in outlooks(board).iter().enumerate() {
+                let timing;
+                (bits[nth], timing) = patterns(side);
+                for (value, count) in values[nth].iter_mut().zip(side.counts()) {
+                    *value = share(count, 36);
+                }
+                values[nth][COUNTS] = share(timing, MOST_TIMING);
+            }
+        },
+    );
+    push_nonzero::<{ 2 * (COUNTS + 1) }>(CONTACT_INPUTS, values.as_flattened(), inputs);
+    push_changes(known, bits, inputs);
+}
+
+/// Adds both sides' patterns, and returns them.
+#[inline]
+pub fn push_patterns(board: Board, inputs: &mut Inputs) -> Patterns {
+    let bits = outlooks(board).each_ref().map(|side| patterns(side).0);
+    push_changes(Patterns::default(), bits, inputs);
+    bits
+}
+
+#[inline(always)]
+fn outlooks(board: Board) -> [Outlook; 2] {
+    let (mover, opponent) = (board.mover(), board.opponent());
+    [Outlook::new(mover, opponent), Outlook::new(opponent, mover)]
+}
+
+#[inline(always)]
+fn push_changes(old: Patterns, new: Patterns, inputs: &mut Inputs) {
+    for (side, (old, new)) in old.into_iter().zip(new).enumerate() {
+        let mut changed = old ^ new;
+        while changed != 0 {
+            let bit = changed.trailing_zeros() as usize;
+            let value = if new >> bit & 1 != 0 { Input::ONE } else { -Input::ONE };
+            inputs.push(Input { row: (FIRST_PATTERN + side * PATTERNS + bit) as u16, value });
+            changed &= changed - 1;
+        }
+    }
+}
+
+/// Adds those of the `N` values that are not zero, from row `first` on.
+#[inline(always)]
+fn push_nonzero<const N: usize>(first: usize, values: &[i16], inputs: &mut Inputs) {
     // Zeros come and go unpredictably, so they are overwritten instead of branched around.
-    let mut live = [Input::default(); 2 * SIDE_FEATURES];
+    let mut live = [Input::default(); N];
     let mut count = 0;
-    for (row, &value) in (RACE_INPUTS as u16..).zip(values.as_flattened()) {
+    for (row, &value) in (first as u16..).zip(values) {
         live[count] = Input { row, value };
         count += usize::from(value != 0);
     }

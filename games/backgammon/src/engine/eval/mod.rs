@@ -6,6 +6,8 @@
 mod chances;
 mod features;
 mod inputs;
+mod outlook;
+mod patterns;
 mod turn;
 
 use once_cell::sync::Lazy;
@@ -14,15 +16,23 @@ pub use chances::Chances;
 pub use inputs::Inputs;
 pub use turn::{Candidate, Turn};
 
-use self::inputs::{CONTACT_INPUTS, RACE_INPUTS, SCREEN_INPUTS};
+use self::inputs::{CONTACT_INPUTS, OUTLOOK_INPUTS, Patterns, RACE_INPUTS, SCREEN_INPUTS};
 use crate::board::{BAR, Board, HOME, Men};
 use trilude_nn::file::{NetFormat, Size};
 use trilude_nn::simd::MAX_WIDTH;
 use trilude_nn::{GatedNet, OUTPUTS, Shape};
 
-/// The shape is the inputs and the three hidden sizes of each of [`Role::ALL`]. The weights are
-/// those of one net after another, as [`Shape::layers`] lays them out.
-pub const FORMAT: NetFormat<12> = NetFormat {
+/// A net's last outputs, each from 0 to 1, which say how efficient the cube is.
+pub type CubeOutputs = [f32; CUBE_OUTPUTS];
+pub const CUBE_OUTPUTS: usize = OUTPUTS - 5;
+
+/// The numbers of a shape, as [`FORMAT`] lists them.
+pub type Sizes = [usize; 14];
+
+/// The shape is the inputs and the three hidden sizes of each of [`Role::ALL`], and then the parts
+/// that older nets lack. The weights are those of one net after another, as [`Shape::layers`] lays
+/// them out.
+pub const FORMAT: NetFormat<14> = NetFormat {
     name: "backgammon net",
     magic: *b"TBGN",
     sizes: [
@@ -38,6 +48,8 @@ pub const FORMAT: NetFormat<12> = NetFormat {
         gates("screen gates", 32),
         units("second-layer screen units", 16),
         units("third-layer screen units", 16),
+        Size::optional("outlook inputs", 3, OUTLOOK_INPUTS, OUTLOOK_INPUTS),
+        Size::optional("cube outputs", 3, CUBE_OUTPUTS, CUBE_OUTPUTS),
     ],
     count: |sizes| shapes(sizes).iter().map(|shape| shape.weights()).sum(),
 };
@@ -51,12 +63,34 @@ const fn units(name: &'static str, in_version_1: usize) -> Size {
 }
 
 /// The shape of each of [`Role::ALL`], from the sizes in a file.
-pub const fn shapes([a, b, c, d, e, f, g, h, i, j, k, l]: [usize; 12]) -> [Shape; 3] {
+pub const fn shapes([a, b, c, d, e, f, g, h, i, j, k, l, outlook, _]: Sizes) -> [Shape; 3] {
     [
-        Shape { inputs: a, hidden: [b, c, d] },
+        Shape { inputs: a + outlook, hidden: [b, c, d] },
         Shape { inputs: e, hidden: [f, g, h] },
         Shape { inputs: i, hidden: [j, k, l] },
     ]
+}
+
+/// The parts that a file of nets may lack.
+#[derive(Clone, Copy, Debug)]
+pub struct Parts {
+    /// Whether the contact net is shown what each side could do with its next throw.
+    pub outlook: bool,
+    /// Whether the contact and race nets give the cube's efficiency.
+    pub cube: bool,
+}
+
+impl Parts {
+    pub const fn of([.., outlook, cube]: Sizes) -> Self {
+        Self { outlook: outlook != 0, cube: cube != 0 }
+    }
+}
+
+/// What the nets say of a board whose mover is about to roll.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Verdict {
+    pub chances: Chances,
+    pub cube: Option<CubeOutputs>,
 }
 
 /// What a net is for.
@@ -73,17 +107,23 @@ impl Role {
 
     /// What this net is shown of a board whose mover is on roll.
     #[inline]
-    pub fn inputs(self, board: Board) -> Inputs {
+    pub fn inputs(self, board: Board, parts: Parts) -> Inputs {
         let mut inputs = Inputs::new();
         inputs::push_men(board, &mut inputs);
-        self.push_features(board, &mut inputs);
+        self.push_features(board, parts.outlook.then(Patterns::default), &mut inputs);
         inputs
     }
 
+    /// A net that is shown outlooks has some patterns `known` already.
     #[inline]
-    fn push_features(self, board: Board, inputs: &mut Inputs) {
+    fn push_features(self, board: Board, known: Option<Patterns>, inputs: &mut Inputs) {
         match self {
-            Self::Contact => inputs::push_contact_features(board, inputs),
+            Self::Contact => {
+                inputs::push_contact_features(board, inputs);
+                if let Some(known) = known {
+                    inputs::push_outlooks(board, known, inputs);
+                }
+            }
             Self::Race => inputs::push_race_features(board, inputs),
             Self::Screen => {}
         }
@@ -96,6 +136,7 @@ pub struct Nets {
     contact: GatedNet,
     race: GatedNet,
     screen: GatedNet,
+    parts: Parts,
 }
 
 impl Nets {
@@ -111,26 +152,44 @@ impl Nets {
     /// Nets of any shape that can be run.
     pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
         let (sizes, weights) = FORMAT.read(file)?;
-        Ok(Self::shaped(shapes(sizes), &weights).expect("the weights are counted"))
+        Ok(Self::shaped(sizes, &weights).expect("the weights are counted"))
     }
 
-    fn shaped([contact, race, screen]: [Shape; 3], mut weights: &[i16]) -> Option<Self> {
+    fn shaped(sizes: Sizes, mut weights: &[i16]) -> Option<Self> {
+        let [contact, race, screen] = shapes(sizes);
         Some(Self {
             contact: GatedNet::new(contact, weights.split_off(..contact.weights())?)?,
             race: GatedNet::new(race, weights.split_off(..race.weights())?)?,
             screen: GatedNet::new(screen, weights)?,
+            parts: Parts::of(sizes),
         })
     }
 
     /// The chances of the mover, who is about to roll.
     pub fn evaluate(&self, board: Board) -> Chances {
+        self.judge(board).chances
+    }
+
+    pub fn judge(&self, board: Board) -> Verdict {
         if let Some(points) = board.result() {
-            Chances::certain(points)
-        } else if board.has_contact() {
-            read(self.contact.run(self.contact.bias(), &Role::Contact.inputs(board)), board)
-        } else {
-            read(self.race.run(self.race.bias(), &Role::Race.inputs(board)), board)
+            return Verdict { chances: Chances::certain(points), cube: None };
         }
+        let (role, net) = match board.has_contact() {
+            true => (Role::Contact, &self.contact),
+            false => (Role::Race, &self.race),
+        };
+        self.read(net.run(net.bias(), &role.inputs(board, self.parts)), board)
+    }
+
+    /// A net gives each chance as a share of the one that includes it, so they cannot disagree.
+    #[inline]
+    fn read(&self, outputs: [f32; OUTPUTS], board: Board) -> Verdict {
+        let possible = possible_results(board);
+        let share = |index: usize| if possible[index] { outputs[index] } else { 0.0 };
+        let [win, _, _, _, _, cube @ ..] = outputs;
+        let (win_gammon, lose_gammon) = (win * share(1), (1.0 - win) * share(3));
+        let chances = [win, win_gammon, win_gammon * share(2), lose_gammon, lose_gammon * share(4)];
+        Verdict { chances: chances.into(), cube: self.parts.cube.then_some(cube) }
     }
 }
 
@@ -142,14 +201,4 @@ pub fn possible_results(board: Board) -> [bool; 5] {
     let backgammon = |loser: Men| gammon(loser) && (contact || loser.rearmost() >= BAR - HOME);
     let (mover, opponent) = (board.mover(), board.opponent());
     [true, gammon(opponent), backgammon(opponent), gammon(mover), backgammon(mover)]
-}
-
-/// A net gives each chance as a share of the one that includes it, so they cannot disagree.
-#[inline]
-fn read(outputs: [f32; OUTPUTS], board: Board) -> Chances {
-    let possible = possible_results(board);
-    let share = |index: usize| if possible[index] { outputs[index] } else { 0.0 };
-    let win = outputs[0];
-    let (win_gammon, lose_gammon) = (win * share(1), (1.0 - win) * share(3));
-    [win, win_gammon, win_gammon * share(2), lose_gammon, lose_gammon * share(4)].into()
 }

@@ -2,27 +2,39 @@
 
 use arrayvec::ArrayVec;
 
-use super::inputs::{self, Inputs};
-use super::{Chances, Nets, Role, read};
+use super::inputs::{self, Inputs, Patterns};
+use super::{Chances, CubeOutputs, Nets, Role, Verdict};
 use crate::board::{BAR, Board, Dice, HOME, Play};
 use trilude_nn::{Block, Blocks, GatedNet};
 
-/// The most plays that pass the screen.
-const SHORTLIST: usize = 4;
-/// A play passes only if the screen puts it within this much equity of its favourite.
-const SCREEN_MARGIN: f32 = 0.08;
+/// Which plays pass the screen.
+#[derive(Clone, Copy)]
+struct Mesh {
+    most: usize,
+    /// How far behind its favourite they may be, in equity.
+    margin: f32,
+}
+
+const USUAL: Mesh = Mesh { most: 4, margin: 0.08 };
+const WIDE: Mesh = Mesh { most: 16, margin: 0.25 };
 /// A deficit in the race that is seldom seen outside deep back games and containment.
 const DEEP_DEFICIT: u32 = 100;
+/// Four points in a row from here outwards are a prime that has a long way to roll.
+const FAR_FROM_HOME: u8 = 9;
 
-/// Whether the mover is containing a man from afar: with four points in a row outside its five
-/// point, or from far behind in the race. The screen is shown no blockades, and there it passes
-/// over the best play in one throw of ten, so it is not asked.
-fn is_containment(board: Board) -> bool {
+/// The screen is shown no blockades, so it is trusted less where the mover is containing a man:
+/// with four points in a row outside its five point, or from far behind in the race. With a prime
+/// far from home even its first sixteen lack the best play in one throw of twelve, so it is not asked.
+fn mesh(board: Board) -> Option<Mesh> {
     let (mover, opponent) = (board.mover(), board.opponent());
-    let lowest = HOME.max(BAR + 1 - opponent.rearmost());
-    let ahead = (mover.made() & !(1 << BAR)) >> lowest;
-    let pairs = ahead & ahead >> 1;
-    pairs & pairs >> 2 != 0 || mover.pips() > opponent.pips() + DEEP_DEFICIT
+    let has_prime_from = |point: u8| {
+        let ahead = (mover.made() & !(1 << BAR)) >> point.max(BAR + 1 - opponent.rearmost());
+        let pairs = ahead & ahead >> 1;
+        pairs & pairs >> 2 != 0
+    };
+    let is_containment = has_prime_from(HOME) || mover.pips() > opponent.pips() + DEEP_DEFICIT;
+    let mesh = if is_containment && board.has_contact() { WIDE } else { USUAL };
+    (!has_prime_from(FAR_FROM_HOME)).then_some(mesh)
 }
 
 /// A play, the board after it, and the chances that it leaves the side that played it.
@@ -31,6 +43,15 @@ pub struct Candidate {
     pub play: Play,
     pub after: Board,
     pub chances: Chances,
+    /// For the other side, which is then on roll.
+    pub cube: Option<CubeOutputs>,
+}
+
+impl Candidate {
+    #[inline]
+    fn new(play: Play, after: Board, Verdict { chances, cube }: Verdict) -> Self {
+        Self { play, after, chances: chances.flip(), cube }
+    }
 }
 
 /// A board whose mover is about to play, prepared for evaluating the plays of any throw.
@@ -40,23 +61,37 @@ pub struct Turn<'a> {
     /// The men again, in a form that is quicker to count and move.
     stacks: [[u8; 26]; 2],
     has_contact: bool,
+    mesh: Option<Mesh>,
     /// The first-layer sums of the board as the opponent will see it, in the contact or race net.
     sums: Blocks,
     /// The same in the screen, where there is contact.
     screen_sums: Blocks,
+    /// Those that the contact net's sums include, if it is shown any.
+    patterns: Option<Patterns>,
     evaluations: u32,
 }
 
 impl<'a> Turn<'a> {
     #[inline]
     pub fn new(nets: &'a Nets, board: Board) -> Self {
-        let men = Role::Screen.inputs(board.flip());
-        let stacks = [board.mover().counts(), board.opponent().counts()];
-        let (has_contact, sums, screen_sums) = (board.has_contact(), Blocks::new(), Blocks::new());
-        let mut turn = Self { nets, board, stacks, has_contact, sums, screen_sums, evaluations: 0 };
+        let mut men = Role::Screen.inputs(board.flip(), nets.parts);
+        let has_contact = board.has_contact();
+        let mut turn = Self {
+            nets,
+            board,
+            stacks: [board.mover().counts(), board.opponent().counts()],
+            has_contact,
+            mesh: mesh(board),
+            sums: Blocks::new(),
+            screen_sums: Blocks::new(),
+            patterns: None,
+            evaluations: 0,
+        };
         if has_contact {
-            nets.contact.accumulate(&men, &mut turn.sums);
             nets.screen.accumulate(&men, &mut turn.screen_sums);
+            turn.patterns =
+                nets.parts.outlook.then(|| inputs::push_patterns(board.flip(), &mut men));
+            nets.contact.accumulate(&men, &mut turn.sums);
         } else {
             nets.race.accumulate(&men, &mut turn.sums);
         }
@@ -68,26 +103,26 @@ impl<'a> Turn<'a> {
         std::mem::take(&mut self.evaluations)
     }
 
-    /// Equals `nets.evaluate(after.flip()).flip()`.
+    /// Agrees with `nets.judge(after.flip())`.
     #[inline]
     pub fn evaluate(&mut self, play: Play, after: Board) -> Candidate {
         self.evaluations += 1;
-        let chances = if self.has_contact && after.has_contact() {
+        let verdict = if self.has_contact && after.has_contact() {
             self.run(Role::Contact, &self.nets.contact, &self.sums, play, after)
         } else if !self.has_contact && after.result().is_none() {
             self.run(Role::Race, &self.nets.race, &self.sums, play, after)
         } else {
-            self.nets.evaluate(after.flip()).flip()
+            self.nets.judge(after.flip())
         };
-        Candidate { play, after, chances }
+        Candidate::new(play, after, verdict)
     }
 
     #[inline(always)]
-    fn run(&self, role: Role, net: &GatedNet, base: &[Block], play: Play, after: Board) -> Chances {
+    fn run(&self, role: Role, net: &GatedNet, base: &[Block], play: Play, after: Board) -> Verdict {
         let mut inputs = Inputs::new();
         inputs::push_play(self.stacks, play, &mut inputs);
-        role.push_features(after.flip(), &mut inputs);
-        read(net.run(base, &inputs), after.flip()).flip()
+        role.push_features(after.flip(), self.patterns, &mut inputs);
+        self.nets.read(net.run(base, &inputs), after.flip())
     }
 
     /// The play of `dice` that `worth` rates highest. `worth` is on the scale of equity.
@@ -116,16 +151,15 @@ impl<'a> Turn<'a> {
         worth: impl Fn(Chances) -> f32,
         mut visit: impl FnMut(Candidate),
     ) {
-        if self.board.has_contact() && is_containment(self.board) {
-            return self.for_each_play(dice, visit);
-        }
-        let mut shortlist = Shortlist { entries: ArrayVec::new(), floor: f32::MIN };
+        let Some(mesh) = self.mesh else { return self.for_each_play(dice, visit) };
+        let mut shortlist = Shortlist { mesh, entries: ArrayVec::new(), floor: f32::MIN };
         self.board.for_each_play(dice, |play, after| {
             if self.has_contact && after.has_contact() {
                 self.evaluations += 1;
-                let chances =
+                let verdict =
                     self.run(Role::Screen, &self.nets.screen, &self.screen_sums, play, after);
-                shortlist.offer(worth(chances), Candidate { play, after, chances });
+                let rough = Candidate::new(play, after, verdict);
+                shortlist.offer(worth(rough.chances), rough);
             } else {
                 // The race net is quick enough to be its own screen.
                 let candidate = self.evaluate(play, after);
@@ -141,7 +175,8 @@ impl<'a> Turn<'a> {
 
 /// The plays that look best so far, the best first.
 struct Shortlist {
-    entries: ArrayVec<(f32, Candidate), SHORTLIST>,
+    mesh: Mesh,
+    entries: ArrayVec<(f32, Candidate), { WIDE.most }>,
     /// What a play must be worth to be kept.
     floor: f32,
 }
@@ -150,11 +185,11 @@ impl Shortlist {
     #[inline]
     fn offer(&mut self, worth: f32, candidate: Candidate) {
         if worth > self.floor {
-            self.entries.truncate(SHORTLIST - 1);
+            self.entries.truncate(self.mesh.most - 1);
             let rank = self.entries.iter().filter(|entry| entry.0 >= worth).count();
             self.entries.insert(rank, (worth, candidate));
-            let last = self.entries.get(SHORTLIST - 1).map_or(f32::MIN, |last| last.0);
-            self.floor = last.max(self.entries[0].0 - SCREEN_MARGIN);
+            let last = self.entries.get(self.mesh.most - 1).map_or(f32::MIN, |last| last.0);
+            self.floor = last.max(self.entries[0].0 - self.mesh.margin);
         }
     }
 }
