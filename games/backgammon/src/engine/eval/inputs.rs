@@ -85,34 +85,38 @@ pub fn push_race_features(board: Board, inputs: &mut Inputs) {
     inputs.push(Input { row: SCREEN_INPUTS as u16, value });
 }
 
-/// Adds the features of a position with contact.
+/// Adds the features of a position with contact. Outlooks are added too if the sums have some
+/// patterns `known`, which may be none.
 #[inline]
-pub fn push_contact_features(board: Board, inputs: &mut Inputs) {
+pub fn push_contact_features(board: Board, known: Option<Patterns>, inputs: &mut Inputs) {
     push_race_features(board, inputs);
-    let values = vectorised(
-        #[inline(always)]
-        || features::contact(board),
-    );
-    push_nonzero::<{ 2 * SIDE_FEATURES }>(RACE_INPUTS, values.as_flattened(), inputs);
-}
-
-/// Adds both sides' outlooks to sums that already have the patterns `known`.
-#[inline]
-pub fn push_outlooks(board: Board, known: Patterns, inputs: &mut Inputs) {
-    let (mut values, mut bits) = ([[0; COUNTS + 1]; 2], [0; 2]);
     vectorised(
         #[inline(always)]
         || {
-            for (nth, side) in outlooks(board).iter().enumerate() {
-                let timing;
-                (bits[nth], timing) = patterns(side);
-                for (value, count) in values[nth].iter_mut().zip(side.counts()) {
-                    *value = share(count, 36);
-                }
-                values[nth][COUNTS] = share(timing, MOST_TIMING);
+            let sides = outlooks(board);
+            let values = [
+                features::contact(&sides[0], sides[1].men),
+                features::contact(&sides[1], sides[0].men),
+            ];
+            push_nonzero::<{ 2 * SIDE_FEATURES }>(RACE_INPUTS, values.as_flattened(), inputs);
+            if let Some(known) = known {
+                push_outlooks(&sides, known, inputs);
             }
         },
     );
+}
+
+#[inline(always)]
+fn push_outlooks(sides: &[Outlook; 2], known: Patterns, inputs: &mut Inputs) {
+    let (mut values, mut bits) = ([[0; COUNTS + 1]; 2], [0; 2]);
+    for (nth, side) in sides.iter().enumerate() {
+        let timing;
+        (bits[nth], timing) = patterns(side);
+        for (value, count) in values[nth].iter_mut().zip(side.counts()) {
+            *value = share(count, 36);
+        }
+        values[nth][COUNTS] = share(timing, MOST_TIMING);
+    }
     push_nonzero::<{ 2 * (COUNTS + 1) }>(CONTACT_INPUTS, values.as_flattened(), inputs);
     push_changes(known, bits, inputs);
 }

@@ -118,12 +118,7 @@ impl Role {
     #[inline]
     fn push_features(self, board: Board, known: Option<Patterns>, inputs: &mut Inputs) {
         match self {
-            Self::Contact => {
-                inputs::push_contact_features(board, inputs);
-                if let Some(known) = known {
-                    inputs::push_outlooks(board, known, inputs);
-                }
-            }
+            Self::Contact => inputs::push_contact_features(board, known, inputs),
             Self::Race => inputs::push_race_features(board, inputs),
             Self::Screen => {}
         }

@@ -3,7 +3,6 @@
 //! Sets of points are in the numbering of the side that is described. The rules are followed only
 //! roughly, so that all throws can be worked out side by side, without branches.
 
-use super::features::{DOUBLES, HIGH_DICE, LOW_DICE};
 use crate::board::{BAR, HOME, Men, OFF, across};
 
 /// The points that are most worth making: those of a blockade, and anchors.
@@ -11,6 +10,12 @@ const FRONT: u32 = points(2, 9);
 const ANCHORS: u32 = points(18, 24);
 const INNER: u32 = points(1, HOME);
 
+/// The dice of the 15 throws that are no doubles, padded to fill two vectors.
+pub const HIGH_DICE: [u32; 16] = [2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, NO_DIE];
+pub const LOW_DICE: [u32; 16] = [1, 1, 2, 1, 2, 3, 1, 2, 3, 4, 1, 2, 3, 4, 5, NO_DIE];
+pub const DOUBLES: [u32; 8] = [1, 2, 3, 4, 5, 6, NO_DIE, NO_DIE];
+/// A shift that leaves no man on the board.
+const NO_DIE: u32 = 31;
 /// The ways to make each throw of [`HIGH_DICE`] and [`DOUBLES`]; none for their padding.
 const WAYS: [u32; 24] = [2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0, 1, 1, 1, 1, 1, 1, 0, 0];
 /// The kinds of throw that are counted.
@@ -112,8 +117,9 @@ impl Outlook {
         if played == 0 || reached != 0 { free } else { 0 }
     }
 
+    /// Where a throw that is no double can land a man from the bar or from `from`.
     #[inline(always)]
-    fn reach(&self, from: u32, high: u32, low: u32) -> u32 {
+    pub fn reach(&self, from: u32, high: u32, low: u32) -> u32 {
         let first = self.sources(from, 0, 0);
         let (by_high, by_low) = (first >> high & self.open, first >> low & self.open);
         let by_both = self.sources(from, 1, by_high) >> low | self.sources(from, 1, by_low) >> high;
@@ -121,7 +127,7 @@ impl Outlook {
     }
 
     #[inline(always)]
-    fn reach_by_double(&self, from: u32, die: u32) -> u32 {
+    pub fn reach_by_double(&self, from: u32, die: u32) -> u32 {
         let mut reached = 0;
         for played in 0..4 {
             reached |= self.sources(from, played, reached) >> die & self.open;

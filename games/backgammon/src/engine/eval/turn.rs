@@ -24,7 +24,8 @@ const FAR_FROM_HOME: u8 = 9;
 
 /// The screen is shown no blockades, so it is trusted less where the mover is containing a man:
 /// with four points in a row outside its five point, or from far behind in the race. With a prime
-/// far from home even its first sixteen lack the best play in one throw of twelve, so it is not asked.
+/// far from home even its first sixteen lack the best play in one throw of twelve, so there it is
+/// not asked.
 fn mesh(board: Board) -> Option<Mesh> {
     let (mover, opponent) = (board.mover(), board.opponent());
     let has_prime_from = |point: u8| {
@@ -66,7 +67,7 @@ pub struct Turn<'a> {
     sums: Blocks,
     /// The same in the screen, where there is contact.
     screen_sums: Blocks,
-    /// Those that the contact net's sums include, if it is shown any.
+    /// The patterns that the contact net's sums include, if it is shown any.
     patterns: Option<Patterns>,
     evaluations: u32,
 }
