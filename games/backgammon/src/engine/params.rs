@@ -29,13 +29,15 @@ trilude_core::params! {
         contact_efficiency = 680, 500, 850;
         /// more for every hundred pips that the holder's opponent has to go,
         efficiency_per_pips = 190, 0, 300;
-        /// less if all the holder's wins are gammons,
+        /// and less if all the holder's wins are gammons.
         efficiency_per_gammons = 745, 0, 1000;
-        /// and more, there and everywhere else, if doubling risks nothing at the score.
+        /// What the usual efficiency gains, in any position, if doubling risks nothing at the score.
         efficiency_per_cheapness = 150, 0, 300;
         /// The efficiency in the shortest races, and in the longest.
         least_race_efficiency = 600, 450, 650;
         most_race_efficiency = 700, 650, 850;
+        /// The share of its worth in wins without a gammon that the cube has at least.
+        efficiency_floor = 550, 0, 1000;
     }
 }
 
@@ -67,7 +69,9 @@ impl Params {
         let formula = || self.efficiency_formula(board, verdict);
         let efficiency =
             verdict.cube.filter(|_| board.has_contact()).map_or_else(formula, Efficiency::learned);
-        Efficiency { cheapness: thousandths(self.efficiency_per_cheapness), ..efficiency }
+        let [cheapness, floor] =
+            [self.efficiency_per_cheapness, self.efficiency_floor].map(thousandths);
+        Efficiency { cheapness, floor, ..efficiency }
     }
 
     /// Short games and those with many gammons swing most, and waste most of the cube.

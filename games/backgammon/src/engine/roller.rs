@@ -36,7 +36,7 @@ impl Roller {
     };
     pub const PLUS: Self = Self {
         filter: MoveFilter { most: 5, margin: 0.06 },
-        most_trials: 12 * ROUND,
+        most_trials: 7 * ROUND,
         turns: 7,
         deep_turns: 2,
     };

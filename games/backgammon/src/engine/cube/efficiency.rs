@@ -13,8 +13,11 @@ pub struct Efficiency {
     /// What a centred cube is worth to the mover beyond what those imply, as a share of the lesser
     /// of the two sides' gains from owning a live one.
     pub centred: f32,
-    /// Gained if a double risks nothing at the score, as it then need not be timed.
+    /// Gained if a double risks nothing at the score, as it then need not be timed. This is for
+    /// the usual efficiency; another gains the same share of what it lacks.
     pub cheapness: f32,
+    /// The cube is worth at least this share of what it would be in the wins that are no gammons.
+    pub floor: f32,
 }
 
 impl Efficiency {
@@ -26,13 +29,13 @@ impl Efficiency {
     #[inline]
     pub fn learned([mover, opponent, centred]: CubeOutputs) -> Self {
         let base = [mover, opponent].map(|output| 2.0 * USUAL * output);
-        Self { base, centred: 2.0 * centred - 1.0, cheapness: 0.0 }
+        Self { base, centred: 2.0 * centred - 1.0, ..Self::default() }
     }
 
     /// `holder` is 0 for the mover, and `cheapness` from 0 to 1.
     #[inline]
     pub(super) fn of(&self, holder: usize, cheapness: f32) -> f32 {
         let base = self.base[holder];
-        (base + self.cheapness * cheapness).min(base.max(1.0))
+        base + self.cheapness * cheapness * (1.0 - base).max(0.0) / (1.0 - USUAL)
     }
 }

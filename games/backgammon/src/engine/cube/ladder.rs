@@ -6,6 +6,7 @@
 
 use super::decision::CubeEquities;
 use super::efficiency::Efficiency;
+use super::rung::{Line, NO_GAMMONS, Rung, TINY, total};
 use crate::engine::eval::Chances;
 use crate::stakes::Stakes;
 use trilude_core::Side;
@@ -15,8 +16,6 @@ pub const LEVELS: usize = 4;
 /// The cube values from which cashing points are worked out. Each has a quarter of the effect of
 /// the one below.
 const RUNGS: usize = 6;
-/// Keeps divisions finite where a result is impossible or nothing is at stake.
-const TINY: f32 = 1e-7;
 
 /// Who holds the cube, seen by one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,67 +53,13 @@ impl Equities {
     }
 }
 
-/// What is at stake with the cube on one value.
-#[derive(Clone, Copy)]
-struct Rung {
-    /// The equity of a single game, a gammon and a backgammon.
-    wins: [f32; 3],
-    losses: [f32; 3],
-    /// Whether the side could gain by doubling, if it had access to the cube.
-    mover_live: bool,
-    opponent_live: bool,
-    /// By how much a double would gain the mover more than it risks, from -1 to 1: 0 for money.
-    bargain: f32,
-}
-
-/// A chance of winning and the equity that goes with it.
-#[derive(Clone, Copy)]
-struct Point(f32, f32);
-
-impl Point {
-    #[inline]
-    fn equity_towards(self, other: Self, chance: f32) -> f32 {
-        self.1 + (other.1 - self.1) * (chance - self.0).abs() / (other.0 - self.0).abs().max(TINY)
-    }
-
-    /// Where the rising line from here to `other` reaches `equity`.
-    #[inline]
-    fn reaching(self, other: Self, equity: f32) -> Self {
-        let share = (equity - self.1) / (other.1 - self.1).max(TINY);
-        Self(self.0 + (other.0 - self.0) * share.clamp(0.0, 1.0), equity)
-    }
-}
-
-/// The corners of the equity of a live cube on one value.
-#[derive(Clone, Copy)]
-struct Line {
-    lost: Point,
-    /// Where the opponent cashes.
-    take: Point,
-    cash: Point,
-    won: Point,
-}
-
-impl Line {
-    /// The equity at `chance` if the line bends at `low` and `high`.
-    #[inline]
-    fn at(&self, chance: f32, low: Point, high: Point) -> f32 {
-        let (from, to) = if chance <= low.0 {
-            (self.lost, low)
-        } else if chance >= high.0 {
-            (self.won, high)
-        } else {
-            (low, high)
-        };
-        from.equity_towards(to, chance)
-    }
-}
-
 /// What one side plays for at each value of the cube, from the present one up: gnubg's `cubeinfo`,
 /// with the match equities looked up.
 #[derive(Clone, Copy)]
 pub struct Ladder {
     rungs: [Rung; RUNGS],
+    /// The lines of a game with no gammons.
+    plain: [Line; LEVELS],
     holder: Holder,
     /// Whether gammons are void while the cube stays where it is.
     jacoby: bool,
@@ -126,7 +71,7 @@ impl Ladder {
     pub fn new(stakes: Stakes, side: Side, worth: impl Fn(Side, u32) -> f64) -> Self {
         let (won, lost) = (worth(side, stakes.cube), worth(!side, stakes.cube));
         let scaled = |worth: f64| ((2.0 * worth - won - lost) / (won - lost).max(1e-12)) as f32;
-        let rungs = std::array::from_fn(|level| {
+        let rungs: [Rung; RUNGS] = std::array::from_fn(|level| {
             let turned = Stakes { cube: stakes.cube << level, cube_owner: None, ..stakes };
             let results = |winner| [1, 2, 3].map(|kind| scaled(worth(winner, turned.cube * kind)));
             let (wins, losses) = (results(side), results(!side));
@@ -140,13 +85,17 @@ impl Ladder {
                 opponent_live: level + 1 < RUNGS && turned.has_live_cube(!side),
             }
         });
+        let plain = std::array::from_fn(|level| {
+            let line = |above, rung: &Rung| Some(rung.line(NO_GAMMONS, NO_GAMMONS, above));
+            rungs[level..].iter().rev().fold(None, line).expect("a level has its rung")
+        });
         let holder = match stakes.cube_owner {
             None => Holder::Nobody,
             Some(owner) if owner == side => Holder::Mover,
             Some(_) => Holder::Opponent,
         };
         let jacoby = stakes.jacoby && holder == Holder::Nobody;
-        Self { rungs, holder, jacoby, beavers: stakes.may_beaver() }
+        Self { rungs, plain, holder, jacoby, beavers: stakes.may_beaver() }
     }
 
     /// Whether either side could gain by doubling, now or later.
@@ -201,16 +150,8 @@ impl Ladder {
         let mut equities = Equities::default();
         let mut above: Option<Line> = None;
         for (level, rung) in self.rungs.iter().enumerate().rev() {
-            let lost = Point(0.0, total(rung.losses, losses));
-            let won = Point(1.0, total(rung.wins, wins));
-            let mut line = Line { lost, take: lost, cash: won, won };
-            if let Some(above) = above.filter(|_| rung.mover_live) {
-                line.cash = above.take.reaching(above.won, rung.wins[0]);
-            }
-            if let Some(above) = above.filter(|_| rung.opponent_live) {
-                line.take = above.lost.reaching(above.cash, rung.losses[0]);
-            }
-            above = Some(line);
+            let line = *above.insert(rung.line(wins, losses, above));
+            let Line { lost, won, .. } = line;
             if level >= LEVELS {
                 continue;
             }
@@ -220,8 +161,13 @@ impl Ladder {
             let other = efficiency.of(1, (-rung.bargain).max(0.0));
             let owning = line.at(win, lost, line.cash) - dead;
             let opposing = line.at(win, line.take, won) - dead;
-            equities.owned[level] = dead + own * owning;
-            equities.opposed[level] = dead + other * opposing;
+            // The line gives every win the same share of gammons, and at some scores never cashes
+            // for that. But the wins that come with no threat of a gammon are still cashed.
+            let [cashes, drops] = rung.plain_cashes(win, &line, &self.plain[level]);
+            let more = own * (efficiency.floor * (1.0 - wins[1]) * cashes - owning).max(0.0);
+            let less = other * (efficiency.floor * (1.0 - losses[1]) * drops - opposing).min(0.0);
+            equities.owned[level] = dead + own * owning + more;
+            equities.opposed[level] = dead + other * opposing + less;
             if level == 0 {
                 let limit = if self.jacoby { 1.0 } else { f32::MAX };
                 let limited = |equity: f32| equity.clamp(-limit, limit);
@@ -229,7 +175,7 @@ impl Ladder {
                 let shared = dead + (own + other) / 2.0 * (live - dead);
                 let lean = (own - other) / 2.0 * (owning - opposing);
                 let rest = efficiency.centred * owning.min(-opposing).max(0.0);
-                equities.centred = limited(shared + lean + rest);
+                equities.centred = limited(shared + lean + rest + more + less);
             }
         }
         self.after_free_doubles(equities)
@@ -280,10 +226,4 @@ impl Ladder {
         }
         equities
     }
-}
-
-/// The worth of results whose chances each include the next.
-#[inline]
-fn total([single, gammon, backgammon]: [f32; 3], chances: [f32; 3]) -> f32 {
-    single * chances[0] + (gammon - single) * chances[1] + (backgammon - gammon) * chances[2]
 }

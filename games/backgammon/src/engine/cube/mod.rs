@@ -7,6 +7,7 @@ mod efficiency;
 mod ladder;
 mod met;
 mod met_xml;
+mod rung;
 #[cfg(test)]
 mod tests;
 

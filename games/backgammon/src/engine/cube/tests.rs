@@ -114,14 +114,42 @@ fn a_trailer_who_risks_little_by_redoubling_wastes_little_of_the_cube() {
 #[test]
 fn both_sides_see_one_equity_whatever_their_efficiencies() {
     let chances = Chances::from([0.6, 0.3, 0.02, 0.05, 0.0]);
-    for rules in [Rules::default(), Rules { jacoby: true, ..Rules::default() }, score(11, [6, 1])] {
+    let jacoby = Rules { jacoby: true, ..Rules::default() };
+    for rules in [Rules::default(), jacoby, score(11, [6, 1]), score(11, [9, 1])] {
         let seen = |side, chances, base, centred| {
             let ladder = MatchEquities::covering(rules.stakes(), None).ladder(rules.stakes(), side);
-            ladder.estimate(chances, Efficiency { base, centred, cheapness: 0.15 })
+            ladder.estimate(chances, Efficiency { base, centred, cheapness: 0.15, floor: 0.55 })
         };
         let own = seen(Side::First, chances, [0.7, 0.9], -0.3);
         let other = seen(Side::Second, chances.flip(), [0.9, 0.7], 0.3).flip();
         assert!((own.centred - other.centred).abs() < 1e-5, "{own:?} {other:?}");
         assert!((own.owned[0] - other.owned[0]).abs() < 1e-5, "{own:?} {other:?}");
     }
+}
+
+#[test]
+fn owning_the_cube_never_costs_a_side_anything() {
+    let scores = (0..6).flat_map(|own| (0..6).map(move |other| score(7, [own, other])));
+    for rules in scores.chain([Rules::default()]) {
+        let ladder =
+            MatchEquities::covering(rules.stakes(), None).ladder(rules.stakes(), Side::First);
+        for (win, gammons) in [(0.3, 0.6), (0.6, 0.3), (0.75, 0.5), (0.9, 0.2), (0.9, 0.8)] {
+            let chances = Chances::from([win, win * gammons, 0.0, (1.0 - win) * gammons, 0.0]);
+            let equities = ladder.estimate(chances, Efficiency::fixed(0.68));
+            let dead = ladder.cubeless(chances);
+            assert!(equities.owned[0] >= dead - 1e-5, "{rules:?} {chances:?}");
+            assert!(equities.opposed[0] <= dead + 1e-5, "{rules:?} {chances:?}");
+        }
+    }
+}
+
+#[test]
+fn a_leader_who_plays_for_a_gammon_still_cashes_the_other_wins() {
+    let stakes = score(11, [9, 1]).stakes();
+    let ladder = MatchEquities::covering(stakes, None).ladder(stakes, Side::First);
+    let chances = Chances::from([0.8, 0.3, 0.0, 0.03, 0.0]);
+    let owned =
+        |floor| ladder.estimate(chances, Efficiency { floor, ..Efficiency::fixed(0.68) }).owned[0];
+    assert!((owned(0.0) - ladder.cubeless(chances)).abs() < 1e-5);
+    assert!(owned(0.55) > owned(0.0) + 0.02, "{} {}", owned(0.55), owned(0.0));
 }
