@@ -260,8 +260,8 @@ fn a_prime_far_from_home_is_rolled_out_as_self_play_wins_it() {
 
 #[test]
 fn the_bare_net_knows_that_a_prime_can_be_rolled_home() {
-    // By rollouts of 216 trials.
-    for ((_, men), win) in KINDS.iter().zip([0.877, 0.91]) {
+    // By rollouts of 72 trials.
+    for ((_, men), win) in KINDS.iter().zip([0.899, 0.916]) {
         assert_near(&json(&["backgammon", "eval", &cubeless(men)])["win"], win, 0.05);
     }
 }

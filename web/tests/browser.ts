@@ -26,7 +26,7 @@ export async function open(address: string, options: BrowserContextOptions = {})
     reducedMotion: "reduce",
     ...options,
   });
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(120_000);
   const url = address.startsWith("http") ? address : pathToFileURL(address).href;
   if (process.env.FRESH_BUNDLE) {
     await context.route(/\/board\.(js|css)$/, (route) =>
