@@ -10,7 +10,7 @@ use rand::Rng as _;
 use trilude_backgammon::{Engine, Move, Position, Rules};
 use trilude_core::{Engine as _, Game as _, Limits, Request, Score};
 
-use crate::duel::Contestant as _;
+use crate::duel::contestant;
 use crate::{Random, pool, progress};
 
 /// Every other game is at a random score of a match of this length.
@@ -42,11 +42,7 @@ type Decision = (usize, Option<[f32; 2]>);
 
 impl Args {
     pub fn run(&self) -> Result<()> {
-        let engine = |nets: &PathBuf| -> Result<Engine> {
-            let mut engine = Engine::with_tables(None)?;
-            engine.set_option("NetFile", &nets.to_string_lossy())?;
-            Ok(engine)
-        };
+        let engine = |nets| contestant::<Engine>(Some(nets), None);
         let mut pairs = pool::states(|| Ok([engine(&self.challenger)?, engine(&self.defender)?]))?;
         let (bar, mut decisions) = (progress::bar("games", 0, self.games), Vec::new());
         let play = |pair: &mut _, game| self.play(pair, game, &mut crate::random(self.seed, game));

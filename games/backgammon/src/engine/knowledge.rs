@@ -2,7 +2,7 @@
 
 use super::cache::Cache;
 use super::cube::MatchEquities;
-use super::eval::{Chances, Nets};
+use super::eval::{Chances, Nets, Verdict};
 use super::params::Params;
 use crate::board::Board;
 use crate::race::{Probe, Tables};
@@ -35,10 +35,11 @@ impl Default for Knowledge {
 }
 
 impl Knowledge {
-    /// The chances of the mover, who is about to roll, by a bear-off table or else the nets.
+    /// For the mover, who is about to roll, by a bear-off table or else the nets.
     #[inline]
-    pub fn static_chances(&self, board: Board) -> Chances {
-        self.tables.probe(board).map_or_else(|| self.nets().evaluate(board), chances_of)
+    pub fn static_verdict(&self, board: Board) -> Verdict {
+        let known = |probe| Verdict { chances: chances_of(probe), cube: None };
+        self.tables.probe(board).map_or_else(|| self.nets().judge(board), known)
     }
 
     #[inline]

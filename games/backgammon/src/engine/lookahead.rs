@@ -119,11 +119,10 @@ impl<'a> Lookahead<'a> {
         if let Some(value) = self.hypergammon(board, 0) {
             return value;
         }
-        let verdict = self.knowledge.nets().judge(board);
-        let chances = self.knowledge.tables.probe(board).map_or(verdict.chances, chances_of);
-        match self.knowledge.tables.no_double(board) {
-            Some(exact) if self.is_plain_money => Value { chances, equities: equities_of(exact) },
-            _ => self.estimate(0, board, Verdict { chances, ..verdict }),
+        let verdict = self.knowledge.static_verdict(board);
+        match self.knowledge.tables.no_double(board).filter(|_| self.is_plain_money) {
+            Some(exact) => Value { chances: verdict.chances, equities: equities_of(exact) },
+            None => self.estimate(0, board, verdict),
         }
     }
 

@@ -106,7 +106,7 @@ impl Engine {
 
     #[doc(hidden)]
     pub fn static_chances(&self, board: Board) -> Chances {
-        self.knowledge.static_chances(board)
+        self.knowledge.static_verdict(board).chances
     }
 
     /// What its `Level` rolls out, if anything.

@@ -2,7 +2,7 @@
 //!
 //! Sets of points are in the numbering of the side that the features describe.
 
-use super::outlook::{DOUBLES, HIGH_DICE, LOW_DICE, Outlook};
+use super::outlook::{DOUBLES, HIGH_DICE, LOW_DICE, Outlook, is_several};
 use crate::board::{BAR, Board, HOME, Men};
 use trilude_nn::Input;
 
@@ -56,7 +56,7 @@ impl Shots {
     #[inline(always)]
     fn add(&mut self, hits: u32, ways: u32) {
         self.throws += ways * u32::from(hits != 0);
-        self.choices += ways * u32::from(hits & hits.wrapping_sub(1) != 0);
+        self.choices += ways * u32::from(is_several(hits));
         // The exponent of a float is a logarithm that vectorises.
         self.pips += ways * ((((hits | 1) as i32 as f32).to_bits() >> 23) - 127);
     }

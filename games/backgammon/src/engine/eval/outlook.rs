@@ -241,7 +241,7 @@ impl Outlook {
 }
 
 #[inline(always)]
-fn is_several(points: u32) -> bool {
+pub fn is_several(points: u32) -> bool {
     points & points.wrapping_sub(1) != 0
 }
 
