@@ -370,7 +370,7 @@ fn a_roller_level_that_is_cut_short_answers_by_its_search() {
     let limit = searched.nodes + 5000;
     let cut = analyse(&[("Level", "roller-plus")], &at(CLOSE_PLAYS), Limits::nodes(limit));
     assert_eq!((cut.source, cut.lines), (None, searched.lines));
-    assert!((limit..limit + 20_000).contains(&cut.nodes), "{}", cut.nodes);
+    assert!((limit..limit + 2000).contains(&cut.nodes), "{}", cut.nodes);
 }
 
 #[test]

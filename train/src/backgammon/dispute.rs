@@ -10,13 +10,12 @@ use rand::Rng as _;
 use trilude_backgammon::{Engine, Move, Position, Rules};
 use trilude_core::{Engine as _, Game as _, Limits, Request, Score};
 
+use super::duel::MOST_THROWS;
 use crate::duel::contestant;
 use crate::{Random, pool, progress};
 
 /// Every other game is at a random score of a match of this length.
 const MATCH_LENGTH: u32 = 9;
-/// Untrained nets can hit each other for ever.
-const MOST_MOVES: usize = 2000;
 const KINDS: [&str; 2] = ["plays", "cube decisions"];
 
 #[derive(clap::Args)]
@@ -83,7 +82,7 @@ impl Args {
         }
         let (mut position, mut decisions) = (Position::start(&rules), Vec::new());
         let request = Request::new(Limits::depth(self.depth));
-        for _ in 0..MOST_MOVES {
+        for _ in 0..MOST_THROWS {
             if position.outcome().is_some() || !position.board().has_contact() {
                 break;
             }

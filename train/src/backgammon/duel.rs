@@ -12,7 +12,7 @@ use crate::Random;
 use crate::duel::Contestant;
 
 /// Untrained nets can hit each other for ever, so a game of this many throws is a draw.
-const MOST_THROWS: u64 = 2000;
+pub const MOST_THROWS: u64 = 2000;
 
 impl Contestant for Engine {
     const NODES: u64 = 5000;

@@ -13,6 +13,8 @@ use trilude_core::{Line, Request, Score};
 const ROLLED: Option<&str> = Some("truncated rollout");
 /// The most plays that are rolled out only because they are to be shown.
 const MOST_ROLLED: usize = 8;
+/// How many times greater the search's errors are between cube actions than between plays.
+const CUBE_ERRORS: f32 = 3.0;
 
 /// A move, and what it is worth to the side that makes it.
 #[derive(Clone, Copy, Debug)]
@@ -72,7 +74,7 @@ impl Decision<'_> {
         let (depth, value) = root::value_before_throw(search, position.board(), context, |_, _| {});
         let may_double = search.ladder().mover_may_double() && position.phase() != Phase::Opening;
         let cube = search.ladder().choice(&value.equities);
-        let rolled = self.rolling().and_then(|rolling| rolling.cube(cube, |_| 0.0));
+        let rolled = self.rolling().and_then(|rolling| rolling.cube(cube, |_| None));
         let source = rolled.and(ROLLED).or_else(|| search.source(position.board()));
         let (chances, cube) = rolled.unwrap_or((value.chances, cube));
         let equity = if may_double { cube.no_double.max(cube.doubled()) } else { cube.no_double };
@@ -92,11 +94,8 @@ impl Decision<'_> {
     /// Rolls out exactly these plays, each to the end. They come back in the same order.
     pub fn roll_plays(&self, plays: &[Move]) -> Vec<Rated> {
         let rolled = self.rolling().and_then(|rolling| rolling.plays(plays, plays.len()));
-        if let Some(estimates) = rolled {
-            let pairs = plays.iter().zip(estimates);
-            return pairs
-                .map(|(&mv, of)| Rated { mv, equity: of.equity, chances: of.chances })
-                .collect();
+        if let Some(rolled) = rolled {
+            return rolled;
         }
         let mut searched = Vec::new();
         self.rank(&Request::new(Default::default()), &mut |ranking| searched = ranking.moves);
@@ -144,9 +143,9 @@ impl Decision<'_> {
             actions[0].1 - actions[1].1
         };
         let cube = search.ladder().choice(&value.equities);
-        // The cube doubles every error of the search.
-        let is_close = |rolling: &Rolling| margin(&cube) <= 2.0 * rolling.roller.filter.margin;
-        if let Some(rolled) = self.rolling().filter(is_close).and_then(|it| it.cube(cube, margin)) {
+        let is_close = |it: &Rolling| margin(&cube) <= CUBE_ERRORS * it.roller.filter.margin;
+        let roll = |rolling: Rolling| rolling.cube(cube, |cube| Some(margin(cube)));
+        if let Some(rolled) = self.rolling().filter(is_close).and_then(roll) {
             report(depth, ROLLED, rolled);
         }
     }
@@ -163,10 +162,7 @@ fn roll_best(rolling: &Rolling, mut moves: Vec<Rated>, lines: usize) -> Option<V
         moves.split_at_mut(count)
     };
     let plays: Vec<_> = rolled.iter().map(|rated| rated.mv).collect();
-    let estimates = (plays.len() > 1).then(|| rolling.plays(&plays, shown))??;
-    for (rated, estimate) in rolled.iter_mut().zip(&estimates) {
-        (rated.equity, rated.chances) = (estimate.equity, estimate.chances);
-    }
+    rolled.copy_from_slice(&(plays.len() > 1).then(|| rolling.plays(&plays, shown))??);
     // The other plays keep the distance that the search found.
     let shift = rolled[0].equity - searched_best;
     rolled.sort_by(|a, b| b.equity.total_cmp(&a.equity));

@@ -181,8 +181,9 @@ impl<'a> Lookahead<'a> {
         Value { equities: self.ladder().after_cube_action(undoubled.equities), ..undoubled }
     }
 
-    /// The value of a mover who does not double, over `plies` throws, at least one.
-    fn average(&self, board: Board, plies: u32) -> Option<Value> {
+    /// The value of a mover who does not double, over `plies` throws, at least one. `None` if the
+    /// search must end.
+    pub fn average(&self, board: Board, plies: u32) -> Option<Value> {
         let key = board.key() ^ derive_seed(self.salts[0], plies.into());
         if let Some(value) = self.knowledge.cache.get(key) {
             return Some(value);

@@ -12,7 +12,6 @@ mod resign;
 mod roller;
 pub mod rollout;
 mod root;
-mod tally;
 mod trial;
 mod value;
 

@@ -161,7 +161,16 @@ impl Engine {
         let asked = limits.depth.or(limits.nodes.filter(|_| roller.is_none()).map(|_| DEEPEST));
         let depth = asked.unwrap_or(usual).min(if self.level >= FULL { DEEPEST } else { usual });
         let (threads, seed) = (self.threads, self.seed);
-        EvalContext { depth, stops_early: asked.is_none(), lines, threads, noise, seed }
+        EvalContext {
+            depth,
+            stops_early: asked.is_none(),
+            is_paced: true,
+            lines,
+            filter: None,
+            threads,
+            noise,
+            seed,
+        }
     }
 }
 

@@ -1,45 +1,80 @@
 //! The Roller levels: short, truncated rollouts of the moves that the search cannot separate.
 
 use super::cube::CubeEquities;
+use super::decide::Rated;
 use super::eval::Chances;
 use super::lookahead::Lookahead;
 use super::params::MoveFilter;
-use super::tally::{Estimate, Tally};
-use super::trial::{Settings, Trial};
+use super::trial::Trial;
 use crate::parallel;
 use crate::position::{Action, Move, Position};
-use trilude_core::search::Budget;
-use trilude_core::{Limits, Signals};
 
 /// The trials between two looks at the result: one for each first throw.
-const ROUND: u64 = 36;
-/// The standard errors that make a difference clear.
-const CLEARLY: f32 = 2.5;
+///
+/// Those of the first round end after one turn, and so have no noise. They stand for the search,
+/// whose error is about that of a round's mean.
+const ROUND: usize = 36;
+/// A move is settled once it could not gain more than a trifle within so many standard errors.
+const CLEARLY: f32 = 1.75;
+const TRIFLE: f32 = 0.001;
 
-/// How much is rolled out, and how well.
+/// How much is rolled out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Roller {
     /// Which of the search's plays are rolled out.
     pub(super) filter: MoveFilter,
-    most_trials: u64,
-    turns: u32,
-    /// The first turns of a trial, which are played at depth 2. The rest are played at depth 1.
-    deep_turns: u32,
+    most_rounds: usize,
+    /// The depth at which each turn of a trial is played.
+    depths: &'static [u32],
 }
 
 impl Roller {
-    pub const PLAIN: Self = Self {
-        filter: MoveFilter { most: 4, margin: 0.04 },
-        most_trials: 4 * ROUND,
-        turns: 5,
-        deep_turns: 0,
-    };
+    pub const PLAIN: Self =
+        Self { filter: MoveFilter { most: 4, margin: 0.025 }, most_rounds: 6, depths: &[2; 3] };
     pub const PLUS: Self = Self {
-        filter: MoveFilter { most: 5, margin: 0.06 },
-        most_trials: 7 * ROUND,
-        turns: 7,
-        deep_turns: 2,
+        filter: MoveFilter { most: 5, margin: 0.04 },
+        most_rounds: 20,
+        depths: &[3, 2, 2, 2, 2, 2, 2],
     };
+}
+
+/// One move's trials, by number, and their mean.
+struct Rolled {
+    equities: Vec<f32>,
+    mean: Rated,
+}
+
+impl Rolled {
+    fn add(&mut self, (chances, equity): (Chances, f32)) {
+        self.equities.push(equity);
+        let share = 1.0 / self.equities.len() as f32;
+        self.mean.chances = self.mean.chances + (chances - self.mean.chances) * share;
+        self.mean.equity += (equity - self.mean.equity) * share;
+    }
+
+    fn error(&self) -> f32 {
+        standard_error(self.equities.len(), |trial| self.equities[trial])
+    }
+
+    /// The error is that of their differences, since both had the same dice.
+    fn is_behind(&self, best: &Self) -> bool {
+        let lead = |trial: usize| best.equities[trial] - self.equities[trial];
+        is_clear(best.mean.equity - self.mean.equity, standard_error(self.equities.len(), lead))
+    }
+}
+
+/// Of the mean of two rounds or more. Each has every first throw once, so what the first round
+/// shows of those is no noise.
+fn standard_error(trials: usize, result: impl Fn(usize) -> f32) -> f32 {
+    let surprises = (ROUND..trials).map(|trial| result(trial) - result(trial % ROUND));
+    let count = surprises.len() as f32;
+    let mean = surprises.clone().sum::<f32>() / count;
+    let squares: f32 = surprises.map(|surprise| (surprise - mean).powi(2)).sum();
+    (squares / (count - 1.0) / trials as f32).sqrt()
+}
+
+fn is_clear(lead: f32, error: f32) -> bool {
+    lead + TRIFLE > CLEARLY * error
 }
 
 /// One decision's rollouts, which end with the search's budget.
@@ -52,83 +87,109 @@ pub struct Rolling<'a> {
 }
 
 impl Rolling<'_> {
-    /// An estimate for each play. Those that are clearly worse get no more trials, as long as
-    /// `keep` are left. `None` if there was no time for one round.
-    pub fn plays(&self, plays: &[Move], keep: usize) -> Option<Vec<Estimate>> {
-        self.run(plays, |estimates, live| {
-            live.sort_by(|&a, &b| estimates[b].equity.total_cmp(&estimates[a].equity));
-            let (best, mut rank) = (estimates[live[0]], 0);
+    /// Rates each play. Those that are clearly worse get no more trials, as long as `keep` are
+    /// left. `None` if there was no time for the first two rounds.
+    pub fn plays(&self, plays: &[Move], keep: usize) -> Option<Vec<Rated>> {
+        self.run(plays, |rolled, live| {
+            live.sort_by(|&a, &b| rolled[b].mean.equity.total_cmp(&rolled[a].mean.equity));
+            let (best, mut rank) = (&rolled[live[0]], 0);
             live.retain(|&play| {
                 rank += 1;
-                rank <= keep || !estimates[play].is_behind(&best, CLEARLY)
+                rank <= keep || !rolled[play].is_behind(best)
             });
             live.len() == 1 && plays.len() > 1
         })
     }
 
-    /// The roller's chances and `searched`, rolled out, unless there was no time for one round.
-    /// It ends early once `margin`, the decision's, is clear.
+    /// The roller's chances and `searched`, rolled out, unless there was no time for that. It ends
+    /// early once the decision's `margin` is clear, if it has one.
     pub fn cube(
         &self,
         searched: CubeEquities,
-        margin: impl Fn(&CubeEquities) -> f32,
+        margin: impl Fn(&CubeEquities) -> Option<f32>,
     ) -> Option<(Chances, CubeEquities)> {
         let actions = [Move(Action::Roll), Move(Action::Double)];
         let actions = &actions[..1 + usize::from(self.search.ladder().mover_may_double())];
-        let cube = |estimates: &[Estimate]| {
-            let double_take = estimates.get(1).map_or(searched.double_take, |take| take.equity);
+        let cube = |roll: &Rated, take: Option<&Rated>| {
+            let double_take = take.map_or(searched.double_take, |take| take.equity);
             let double_beaver = searched.double_beaver.map(|_| 2.0 * double_take);
-            CubeEquities { no_double: estimates[0].equity, double_take, double_beaver, ..searched }
+            CubeEquities { no_double: roll.equity, double_take, double_beaver, ..searched }
         };
-        let estimates = self.run(actions, |estimates, _| {
-            let error = estimates.iter().fold(0.0, |error, of| of.equity_error.hypot(error));
-            margin(&cube(estimates)) > CLEARLY * error
+        let rated = self.run(actions, |rolled, _| {
+            let error = rolled.iter().map(Rolled::error).fold(0.0, f32::hypot);
+            let cube = cube(&rolled[0].mean, rolled.get(1).map(|take| &take.mean));
+            margin(&cube).is_some_and(|margin| is_clear(margin, error))
         })?;
-        Some((estimates[0].chances, cube(&estimates)))
+        Some((rated[0].chances, cube(&rated[0], rated.get(1))))
     }
 
     /// Plays rounds until `is_decided`, which may also shorten the list of the moves that go on.
+    /// The others keep their distance from the first in that list, as its later dice are not theirs.
     fn run(
         &self,
         moves: &[Move],
-        is_decided: impl Fn(&[Estimate], &mut Vec<usize>) -> bool,
-    ) -> Option<Vec<Estimate>> {
-        let mut tallies = vec![Tally::default(); moves.len()];
+        is_decided: impl Fn(&[Rolled], &mut Vec<usize>) -> bool,
+    ) -> Option<Vec<Rated>> {
+        let unknown = |&mv| Rated { mv, equity: 0.0, chances: Chances::default() };
+        let mut rolled: Vec<_> =
+            moves.iter().map(|mv| Rolled { equities: Vec::new(), mean: unknown(mv) }).collect();
         let mut live: Vec<_> = (0..moves.len()).collect();
-        let mut found = None;
-        for first in (0..self.roller.most_trials).step_by(ROUND as usize) {
+        for round in 0..self.roller.most_rounds {
             if live.is_empty() || !self.search.budget.may_begin(1, 1.0) {
                 break;
             }
             let trial = |task: usize| {
-                self.trial(moves[live[task % live.len()]], first + (task / live.len()) as u64)
+                self.trial(moves[live[task % live.len()]], round * ROUND + task / live.len())
             };
-            let count = live.len() * ROUND as usize;
-            let Some(results) = parallel::map(self.threads, count, trial) else { break };
-            for (&mv, (chances, equity)) in live.iter().cycle().zip(results) {
-                tallies[mv].add(chances, equity);
+            let Some(results) = parallel::map(self.threads, live.len() * ROUND, trial) else {
+                break;
+            };
+            let before = rolled[live[0]].mean.equity;
+            live.iter().cycle().zip(results).for_each(|(&mv, result)| rolled[mv].add(result));
+            let shift = rolled[live[0]].mean.equity - before;
+            for dropped in (0..moves.len()).filter(|mv| !live.contains(mv)) {
+                rolled[dropped].mean.equity += shift;
             }
-            let estimates = tallies.iter().filter_map(|tally| Estimate::of([tally].into_iter()));
-            if is_decided(found.insert(estimates.collect::<Vec<_>>()), &mut live) {
+            if round > 0 && is_decided(&rolled, &mut live) {
                 break;
             }
         }
-        found
+        let finish = |Rolled { equities, mean }| {
+            (equities.len() > ROUND).then(|| Rated { chances: mean.chances.clamped(), ..mean })
+        };
+        rolled.into_iter().map(finish).collect()
     }
 
-    fn trial(&self, mv: Move, number: u64) -> Option<(Chances, f32)> {
-        if self.search.budget.spend(0) {
-            return None;
+    fn trial(&self, mv: Move, number: usize) -> Option<(Chances, f32)> {
+        let Self { roller: Roller { depths, .. }, search, position, seed, .. } = *self;
+        let depths = if number < ROUND { &depths[..1] } else { depths };
+        let result = Trial::new(*search, position).play_briefly(mv, depths, seed, number as u64);
+        (!search.budget.spend(0)).then_some(result)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Three rounds in which each first throw has its own worth, and later dice add `luck`.
+    fn rolled(worth: f32, luck: impl Fn(usize) -> f32) -> Rolled {
+        let mean = Rated { mv: Move(Action::Roll), equity: 0.0, chances: Chances::default() };
+        let mut rolled = Rolled { equities: Vec::new(), mean };
+        for trial in 0..3 * ROUND {
+            let later = if trial < ROUND { 0.0 } else { luck(trial) };
+            rolled.add((Chances::default(), worth + (trial % ROUND) as f32 / 50.0 + later));
         }
-        // A trial has a budget of its own, so that none is played worse for want of time.
-        let signals = Signals::default();
-        let budget = Budget::new(&Limits::default(), &signals, 1);
-        let (stakes, side) = (self.position.stakes(), self.position.roller());
-        let search = Lookahead::new(self.search.knowledge, stakes, side, &budget);
-        let Roller { most_trials: trials, turns, deep_turns, .. } = self.roller;
-        let settings = Settings { trials, seed: self.seed, depth: 1, truncation: Some(turns) };
-        let result = Trial::new(search, self.position).play(mv, &settings, deep_turns, number);
-        self.search.budget.spend(budget.nodes());
-        Some(result)
+        rolled
+    }
+
+    #[test]
+    fn only_the_luck_that_two_plays_do_not_share_keeps_them_from_being_told_apart() {
+        let swing = |trial: usize| [0.1, -0.1][trial % 2];
+        let best = rolled(0.005, swing);
+        assert!((best.error() - 0.1 / 108f32.sqrt()).abs() < 1e-4, "{}", best.error());
+        assert!(rolled(0.0, swing).is_behind(&best));
+        assert!(!rolled(0.0, |_| 0.0).is_behind(&best));
+        assert!(rolled(-0.02, |_| 0.0).is_behind(&best));
     }
 }

@@ -19,8 +19,12 @@ pub struct EvalContext {
     pub depth: u32,
     /// Whether to end early once one play stands out.
     pub stops_early: bool,
+    /// Whether a ply is begun only if the limits look like allowing it.
+    pub is_paced: bool,
     /// How many plays are searched to the full depth, however bad they look.
     pub lines: usize,
+    /// Stands for the usual filters.
+    pub filter: Option<MoveFilter>,
     pub threads: usize,
     /// The most by which a play's or a double's equity is misjudged on purpose.
     pub noise: f32,
@@ -30,7 +34,16 @@ pub struct EvalContext {
 impl EvalContext {
     /// For a decision at full strength on one thread.
     pub fn plain(depth: u32) -> Self {
-        Self { depth, stops_early: true, lines: 1, threads: 1, noise: 0.0, seed: 0 }
+        Self {
+            depth,
+            stops_early: true,
+            is_paced: false,
+            lines: 1,
+            filter: None,
+            threads: 1,
+            noise: 0.0,
+            seed: 0,
+        }
     }
 
     /// The error that is made on purpose about `board`.
@@ -71,7 +84,8 @@ pub fn rank_plays(
     let opponent = search.flip();
     let mut kept = ranked.len();
     for depth in 2..=context.depth {
-        let MoveFilter { most, margin } = search.knowledge.params.move_filter(board, depth);
+        let usual = search.knowledge.params.move_filter(board, depth);
+        let MoveFilter { most, margin } = context.filter.unwrap_or(usual);
         let is_close = |other: &&Ranked| other.equity >= ranked[0].equity - margin;
         kept = ranked.iter().take(most).take_while(is_close).count().max(context.lines).min(kept);
         let is_open = |ranked: &&mut Ranked| !opponent.is_exact(ranked.choice.after.flip());
@@ -80,7 +94,7 @@ pub fn rank_plays(
         if boards.is_empty() || context.stops_early && kept == 1 {
             break;
         }
-        let Some(values) = average_all(&opponent, &boards, depth, context.threads) else { break };
+        let Some(values) = average_all(&opponent, &boards, depth, context) else { break };
         for (ranked, value) in open.iter_mut().zip(values) {
             **ranked =
                 rate(Choice { value: opponent.after_cube_action(value).flip(), ..ranked.choice });
@@ -105,7 +119,7 @@ pub fn value_before_throw(
         if context.stops_early && depth > 2 && is_clear_cube(search, &found.1) {
             break;
         }
-        let Some(values) = average_all(search, &[board], depth, context.threads) else { break };
+        let Some(values) = average_all(search, &[board], depth, context) else { break };
         found = (depth, values[0]);
         report(found.0, found.1);
     }
@@ -144,14 +158,16 @@ fn average_all(
     search: &Lookahead,
     boards: &[Board],
     depth: u32,
-    threads: usize,
+    &EvalContext { is_paced, threads, .. }: &EvalContext,
 ) -> Option<Vec<Value>> {
-    if !search.budget.may_begin(depth, EFFORT) {
+    if is_paced && !search.budget.may_begin(depth, EFFORT) {
         return None;
     }
-    let throws = Dice::ALL.len();
     // Starting a thread takes longer than one ply.
-    let threads = if depth > 2 { threads } else { 1 };
+    if threads == 1 || depth == 2 {
+        return boards.iter().map(|&board| search.average(board, depth - 1)).collect();
+    }
+    let throws = Dice::ALL.len();
     let values = parallel::map(threads, boards.len() * throws, |task| {
         if search.budget.spend(0) {
             return None;

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::cube::CubeEquities;
 use super::eval::Chances;
 use super::lookahead::Lookahead;
+use super::params::MoveFilter;
 use super::root::{self, EvalContext};
 use super::value::Value;
 use crate::board::{Board, Dice};
@@ -21,6 +22,9 @@ use trilude_core::job::derive_seed;
 pub const REVISION: u32 = 4;
 /// No real game is this long; one that is gets evaluated.
 const MOST_TURNS: u32 = 1000;
+/// With so few plays, depth 2 takes 1.7 times as long as depth 1: the next turn's luck needs the
+/// chosen play's value at that depth anyway.
+const NARROW: MoveFilter = MoveFilter { most: 3, margin: 0.04 };
 
 /// How a rollout is played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,7 +49,8 @@ fn dice(seed: u64, trial: u64, turn: u32) -> Dice {
     })
 }
 
-/// A game in progress. Results are for the side that was on roll when it began.
+/// A game in progress. Results are for the side that was on roll when it began, and mean nothing
+/// if the search's budget has ended.
 pub struct Trial<'a> {
     search: Lookahead<'a>,
     board: Board,
@@ -68,14 +73,33 @@ impl<'a> Trial<'a> {
     }
 
     /// Makes `mv`, plays on with the dice of trial `number`, and returns the chances and the equity.
-    /// The first `deep_turns` are played one ply deeper than the rest.
-    pub fn play(
+    pub fn play(mut self, mv: Move, settings: &Settings, number: u64) -> (Chances, f32) {
+        let turns = settings.truncation.unwrap_or(MOST_TURNS).min(MOST_TURNS);
+        let context = EvalContext::plain(settings.depth);
+        let turns = (0..turns).map(|turn| (dice(settings.seed, number, turn), context));
+        let may_double = self.advance(mv, turns);
+        self.result(self.search.static_value(self.board), may_double)
+    }
+
+    /// The same for a Roller level: one turn at each of `depths`, and then the value at depth 2.
+    pub fn play_briefly(
         mut self,
         mv: Move,
-        settings: &Settings,
-        deep_turns: u32,
+        depths: &[u32],
+        seed: u64,
         number: u64,
     ) -> (Chances, f32) {
+        let turns = (0..).zip(depths).map(|(turn, &depth)| {
+            let context = EvalContext { filter: Some(NARROW), ..EvalContext::plain(depth) };
+            (dice(seed, number, turn), context)
+        });
+        let may_double = self.advance(mv, turns);
+        let last = if self.is_known() { self.search.static_value(self.board) } else { self.mean() };
+        self.result(last, may_double)
+    }
+
+    /// Returns whether the side that is then on roll has yet to decide about the cube.
+    fn advance(&mut self, mv: Move, turns: impl Iterator<Item = (Dice, EvalContext)>) -> bool {
         let mut may_double = false;
         match mv.0 {
             Action::Play(play) => {
@@ -85,15 +109,17 @@ impl<'a> Trial<'a> {
             Action::Double => self.turn_cube(),
             _ => {}
         }
-        for turn in 0..settings.truncation.unwrap_or(MOST_TURNS).min(MOST_TURNS) {
-            if self.is_known() {
+        for (thrown, context) in turns {
+            if self.is_known() || self.search.budget.spend(0) {
                 break;
             }
-            let context = EvalContext::plain(settings.depth + u32::from(turn < deep_turns));
-            self.play_turn(dice(settings.seed, number, turn), may_double, &context);
+            self.play_turn(thrown, may_double, &context);
             may_double = true;
         }
-        let last = self.search.static_value(self.board);
+        may_double
+    }
+
+    fn result(&self, last: Value, may_double: bool) -> (Chances, f32) {
         let last = if may_double { self.search.after_cube_action(last) } else { last };
         let equity = self.banked + self.scale * self.search.ladder().present(&last.equities);
         (self.for_first(last.chances) - self.luck, equity)
@@ -107,10 +133,7 @@ impl<'a> Trial<'a> {
     }
 
     fn play_turn(&mut self, thrown: Dice, may_double: bool, context: &EvalContext) {
-        let mut turn = self.search.turn(self.board);
-        let choices = Dice::ALL.map(|dice| self.search.choose(&mut turn, dice));
-        self.search.budget.spend(turn.take_evaluations().into());
-        let mean = Value::mean(&choices.each_ref().map(|choice| choice.value));
+        let mean = self.mean();
         if may_double && self.scale != 0.0 && self.search.ladder().mover_may_double() {
             let deeper =
                 || root::value_before_throw(&self.search, self.board, context, |_, _| {}).1;
@@ -122,9 +145,9 @@ impl<'a> Trial<'a> {
             }
         }
 
-        let index =
-            Dice::ALL.iter().position(|&dice| dice == thrown).expect("all throws are listed");
-        let (choice, ladder) = (choices[index], self.search.ladder());
+        let mut turn = self.search.turn(self.board);
+        let (choice, ladder) = (self.search.choose(&mut turn, thrown), self.search.ladder());
+        self.search.budget.spend(turn.take_evaluations().into());
         self.luck = self.luck + self.for_first(choice.value.chances) - self.for_first(mean.chances);
         let luck = ladder.present(&choice.value.equities) - ladder.present(&mean.equities);
         self.banked -= self.scale * luck;
@@ -132,6 +155,12 @@ impl<'a> Trial<'a> {
         let plays = self.board.plays(thrown);
         let best = || root::rank_plays(&self.search, self.board, &plays, context, |_, _| {});
         self.end_turn(if plays.len() > 1 { best()[0].choice } else { choice }.after);
+    }
+
+    /// The value over all throws. The cache has it for the first turns, which trials share, and
+    /// after a play that was chosen at depth 2.
+    fn mean(&self) -> Value {
+        self.search.average(self.board, 1).unwrap_or_default()
     }
 
     fn answer_double(&mut self, cube: &CubeEquities) {

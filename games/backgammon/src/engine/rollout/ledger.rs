@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::tally::{Estimate, Tally};
+use super::tally::{Estimate, Tally};
 use crate::engine::trial::Settings;
 use trilude_core::job::write_atomically;
 

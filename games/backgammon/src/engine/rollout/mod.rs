@@ -5,6 +5,7 @@
 //! threads, shards or interruptions.
 
 mod ledger;
+mod tally;
 
 use std::io;
 use std::ops::Range;
@@ -14,10 +15,10 @@ use parking_lot::Mutex;
 
 pub use self::ledger::Ledger;
 use self::ledger::{Player, Question};
+pub use self::tally::Estimate;
+use self::tally::Tally;
 use super::cube::CubeEquities;
 use super::player::Engine;
-pub use super::tally::Estimate;
-use super::tally::Tally;
 pub use super::trial::Settings;
 use super::trial::{REVISION, Trial};
 use crate::position::{Action, Move, Phase, Position};
@@ -194,7 +195,7 @@ impl<'a> Rollout<'a> {
         let mut tally = Tally::default();
         for number in trials {
             let trial = Trial::new(self.engine.lookahead(self.position, &budget), self.position);
-            let (chances, equity) = trial.play(mv, &self.settings, 0, number);
+            let (chances, equity) = trial.play(mv, &self.settings, number);
             tally.add(chances, equity);
         }
         tally

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::eval::Chances;
+use crate::engine::eval::Chances;
 
 /// Sums are kept in whole multiples of this, which text stores exactly.
 const UNIT: f64 = 1.0 / (1u64 << 32) as f64;
