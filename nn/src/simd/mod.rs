@@ -88,13 +88,15 @@ macro_rules! with_simd {
     };
 }
 
-/// Runs plain loops, compiled for AVX2 where the processor has it. Only code that is inlined into
-/// `work` gains.
+/// Runs plain loops, compiled for AVX-512 or AVX2 where the processor has it. Only code that is
+/// inlined into `work` gains.
 #[inline(always)]
 pub fn vectorised<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
-    if let Some(avx2) = avx2::Avx2::detect() {
-        return avx2.enter(work);
+    match Isa::best() {
+        Isa::Avx512(avx512) => return avx512.enter(work),
+        Isa::Avx2(avx2) => return avx2.enter(work),
+        Isa::Portable(_) => {}
     }
     work()
 }

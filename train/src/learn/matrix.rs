@@ -114,9 +114,12 @@ impl Matrix {
                 tile(rows.map(|((a, b), (c, d))| [*a, *b, *c, *d]), panel)
             };
             let stride = self.stride();
-            for (row, terms) in (row..).zip(&tile) {
-                let sums = &mut self.numbers[row * stride + column..][..TILE_COLUMNS];
-                super::add_scaled(sums, 1.0, terms);
+            for (row, mut terms) in (row..).zip(tile) {
+                // The sum is made in a copy, which the compiler knows cannot overlap.
+                let sums: &mut Line =
+                    &mut self.numbers[row * stride + column..].as_chunks_mut().0[0];
+                super::add_scaled(&mut terms, 1.0, &{ *sums });
+                *sums = terms;
             }
         }
     }
@@ -126,10 +129,13 @@ impl Matrix {
 fn tile(left: impl Iterator<Item = [f32; TILE_ROWS]>, right: &[Line]) -> [Line; TILE_ROWS] {
     let mut tile = [[0.0; TILE_COLUMNS]; TILE_ROWS];
     for (factors, line) in left.zip(right) {
-        for row in 0..TILE_ROWS {
-            for column in 0..TILE_COLUMNS {
-                tile[row][column] += factors[row] * line[column];
-            }
+        // Given a loop over the rows, the compiler would vectorise that one, by gathers.
+        let [a, b, c, d] = &mut tile;
+        for column in 0..TILE_COLUMNS {
+            a[column] += factors[0] * line[column];
+            b[column] += factors[1] * line[column];
+            c[column] += factors[2] * line[column];
+            d[column] += factors[3] * line[column];
         }
     }
     tile
