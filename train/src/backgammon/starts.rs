@@ -15,11 +15,11 @@ pub fn choose(random: &mut impl Rng) -> Board {
         let (a, b) = match random.random_range(0..100) {
             0..4 => return race(random),
             4..34 => (usual, usual),
-            34..41 => (sent_back(random, 2), sent_back(random, 2)),
-            41..50 => (sent_back(random, 6), sent_back(random, 1)),
-            50..82 => (back_game(random), coming_home(random)),
-            82..92 => (prime(random), straggling(random)),
-            92..95 => (prime(random), trapped(random)),
+            34..39 => (sent_back(random, 2), sent_back(random, 2)),
+            39..46 => (sent_back(random, 6), sent_back(random, 1)),
+            46..85 => (back_game(random), coming_home(random)),
+            85..93 => (prime(random), straggling(random)),
+            93..95 => (prime(random), trapped(random)),
             95..98 => (prime(random), prime(random)),
             _ => (scattered(random), scattered(random)),
         };
