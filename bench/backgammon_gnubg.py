@@ -26,8 +26,10 @@ def cube(plies):
 def win():
     context = dict(gnubg.evalcontext(), plies=0, cubeful=0)
     return gnubg.evaluate(gnubg.board(), gnubg.cubeinfo(), context)[0]
-def play():
-    return gnubg.findbestmove(gnubg.board(), gnubg.cubeinfo(), gnubg.evalcontext())
+def play(plies):
+    context = dict(gnubg.evalcontext(), plies=plies, cubeful=1)
+    places = gnubg.findbestmove(gnubg.board(), gnubg.cubeinfo(), context)
+    return " ".join(f"{a}/{max(b, 0)}" for a, b in zip(places[::2], places[1::2]) if a)
 def analysis(name):
     players = gnubg.match(boards=0)["match-info"]
     for number, side in enumerate("XO"):
@@ -113,7 +115,7 @@ def speed(args: argparse.Namespace) -> None:
     boards, _ = positions(args, args.count or 500)
     xgids = [f"{men(xgid)}:0:0:1:{random.choice(DICE)}:0:0:0:7:10" for xgid in boards]
     ours = cpu_seconds(args.trilude, "backgammon", "best", "-", "--json", stdin="\n".join(xgids))
-    theirs = sum(time for _, time in gnubg(args, [f"set xgid {x}" for x in xgids], "play()"))
+    theirs = sum(time for _, time in gnubg(args, [f"set xgid {x}" for x in xgids], "play(2)"))
     for name, seconds in (("Trilude", ours), ("gnubg 2-ply", theirs)):
         print(f"{name}: {1000 * seconds / len(xgids):.1f} ms a play over {len(xgids)} plays")
 

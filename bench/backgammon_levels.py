@@ -7,12 +7,13 @@ in EVERY is used. A play that XG did not list counts as its worst candidate.
 """
 
 import json
-import resource
 import statistics
 import subprocess
 import sys
 from itertools import pairwise
 from pathlib import Path
+
+from timing import children_seconds
 
 
 def effect(play: str) -> tuple[tuple[int, ...], frozenset[str]]:
@@ -44,10 +45,10 @@ def main(trilude: str, decisions: Path, every: int, levels: list[str]) -> None:
     print(f"{len(rows)} plays; thousandths of equity lost a play, with standard errors")
     first: list[float] = []
     for level in levels:
-        before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+        before = children_seconds()
         command = [trilude, "backgammon", "best", "-", "--json", "--time=600s", f"--level={level}"]
         answers = subprocess.check_output(command, input=positions, text=True).splitlines()
-        seconds = (resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before) / len(rows)
+        seconds = (children_seconds() - before) / len(rows)
         pairs = zip(rows, answers, strict=True)
         losses = [loss(row["equities"], json.loads(answer)["move"]) for row, answer in pairs]
         first = first or losses

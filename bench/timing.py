@@ -5,9 +5,14 @@ import subprocess
 from pathlib import Path
 
 
+def children_seconds() -> float:
+    """The user and system time of all the commands that have ended."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def cpu_seconds(*command: str | Path, folder: str | None = None, stdin: str = "") -> float:
     """Runs a command in `folder`, and returns its user and system time."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    before = children_seconds()
     subprocess.run(command, cwd=folder, input=stdin.encode(), stdout=subprocess.DEVNULL, check=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    return children_seconds() - before
