@@ -39,18 +39,22 @@ def mean_and_error(values: list[float]) -> str:
     return f"{1000 * statistics.mean(values):.2f} +/- {1000 * error:.2f}"
 
 
+def best_plays(trilude: str, level: str, xgids: list[str]) -> tuple[list[str], float]:
+    """The level's play in each position, and the mean CPU seconds of one."""
+    before = children_seconds()
+    command = [trilude, "backgammon", "best", "-", "--json", "--time=600s", f"--level={level}"]
+    answers = subprocess.check_output(command, input="\n".join(xgids), text=True).splitlines()
+    seconds = (children_seconds() - before) / len(xgids)
+    return [json.loads(answer)["move"] for answer in answers], seconds
+
+
 def main(trilude: str, decisions: Path, every: int, levels: list[str]) -> None:
     rows = [json.loads(line) for line in decisions.read_text().splitlines()[::every]]
-    positions = "\n".join(row["xgid"] for row in rows)
     print(f"{len(rows)} plays; thousandths of equity lost a play, with standard errors")
     first: list[float] = []
     for level in levels:
-        before = children_seconds()
-        command = [trilude, "backgammon", "best", "-", "--json", "--time=600s", f"--level={level}"]
-        answers = subprocess.check_output(command, input=positions, text=True).splitlines()
-        seconds = (children_seconds() - before) / len(rows)
-        pairs = zip(rows, answers, strict=True)
-        losses = [loss(row["equities"], json.loads(answer)["move"]) for row, answer in pairs]
+        plays, seconds = best_plays(trilude, level, [row["xgid"] for row in rows])
+        losses = [loss(row["equities"], play) for row, play in zip(rows, plays, strict=True)]
         first = first or losses
         gain = mean_and_error([a - b for a, b in zip(first, losses, strict=True)])
         print(f"{level:12} {mean_and_error(losses)}, {gain} less than {levels[0]}; {seconds:.3f} s")

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any
 
 from backgammon_gnubg import gnubg
-from backgammon_levels import mean_and_error
-from timing import children_seconds
+from backgammon_levels import best_plays, mean_and_error
+from python_batches import sage_board
 
 from trilude import Side, records
 from trilude.backgammon import Position
@@ -65,8 +65,7 @@ def board(xgid: str, play: str | None = None) -> list[int]:
     mover = position.turn
     if play:
         position.play(play)
-    ours, theirs = position.men(mover), position.men(Side(1 - mover))[::-1]
-    return [theirs[0], *(a - b for a, b in zip(ours[1:25], theirs[1:25], strict=True)), ours[25]]
+    return sage_board(position.men(mover), position.men(Side(1 - mover)))
 
 
 def play_to(xgid: str, after: list[int]) -> str:
@@ -108,11 +107,8 @@ def plays(args: argparse.Namespace, player: str, xgids: list[str]) -> list[tuple
     if program == "gnubg":
         answers = gnubg(args, [f"set xgid {xgid}" for xgid in xgids], f"play({level})")
     else:
-        command = [args.trilude, "backgammon", "best", "-", "--json", f"--level={level}"]
-        started = children_seconds()
-        lines = subprocess.check_output([*command, "--time=600s"], input="\n".join(xgids).encode())
-        seconds = (children_seconds() - started) / len(xgids)
-        answers = [(json.loads(line)["move"], seconds) for line in lines.splitlines()]
+        moves, seconds = best_plays(args.trilude, level, xgids)
+        answers = [(move, seconds) for move in moves]
     pairs = zip(xgids, answers, strict=True)
     return [(play_to(xgid, board(xgid, play)), seconds) for xgid, (play, seconds) in pairs]
 

@@ -12,7 +12,7 @@ use trilude_core::{Game, Side};
 use trilude_gomoku::board::Board;
 use trilude_gomoku::net::file::{self, Net, PLAYERS, Shape};
 use trilude_gomoku::{Move, Position, Rule, Rules};
-use trilude_nn::{Isa, with_simd};
+use trilude_nn::vectorised;
 
 use super::gradient::{Backpropagation, Label};
 use crate::checkpoint::Archive;
@@ -166,35 +166,38 @@ impl learn::Model for Model {
         let (rule, mut losses) = (batch.rule(), Losses::default());
         let players = || (0..PLAYERS).filter(|&player| batch.has(player));
         let pass = by_rule.entry(rule).or_insert_with(|| Backpropagation::new(self.shape, rule));
-        with_simd!(Isa::best(), |_simd| {
-            for player in players() {
-                self.compose(player, weights);
-                gradient[self.place(player)].fill(0);
-            }
-            pass.begin(weights);
-            for chunk in chunks {
-                let LabelledGame { rules, plies } = batch.games[chunk];
-                let board =
-                    boards.entry(*rules).or_insert_with(|| Board::new(&Position::start(rules)));
-                let mut random = crate::random(batch.seed, chunk as u64);
-                for &(mv, label) in plies {
-                    if let Some(label) =
-                        label.filter(|_| random.random_range(0..batch.sampling) == 0)
-                    {
-                        pass.add((board, self.fours), label, weights, slopes, &mut losses);
-                    }
-                    board.make(mv);
-                }
-                plies.iter().for_each(|_| board.undo());
+        vectorised(
+            #[inline(always)]
+            || {
                 for player in players() {
-                    let (start, places) = (self.place(player).start, self.shape.places());
-                    let dense = start + places.bias.start..start + places.fadings.end;
-                    gradient::add(&mut gradient[dense.clone()], &slopes[dense.clone()]);
-                    slopes[dense].fill(0.0);
+                    self.compose(player, weights);
+                    gradient[self.place(player)].fill(0);
                 }
-            }
-            pass.finish(gradient);
-        });
+                pass.begin(weights);
+                for chunk in chunks {
+                    let LabelledGame { rules, plies } = batch.games[chunk];
+                    let board =
+                        boards.entry(*rules).or_insert_with(|| Board::new(&Position::start(rules)));
+                    let mut random = crate::random(batch.seed, chunk as u64);
+                    for &(mv, label) in plies {
+                        if let Some(label) =
+                            label.filter(|_| random.random_range(0..batch.sampling) == 0)
+                        {
+                            pass.add((board, self.fours), label, weights, slopes, &mut losses);
+                        }
+                        board.make(mv);
+                    }
+                    plies.iter().for_each(|_| board.undo());
+                    for player in players() {
+                        let (start, places) = (self.place(player).start, self.shape.places());
+                        let dense = start + places.bias.start..start + places.fadings.end;
+                        gradient::add(&mut gradient[dense.clone()], &slopes[dense.clone()]);
+                        slopes[dense].fill(0.0);
+                    }
+                }
+                pass.finish(gradient);
+            },
+        );
         losses
     }
 
