@@ -57,7 +57,8 @@ fn the_plain_opening_rolls_make_their_points() {
 #[test]
 fn evaluating_a_play_equals_evaluating_its_board_afresh() {
     let (nets, mut board) = (Nets::embedded(), Board::START);
-    for number in 0..300 {
+    let mut starts = KINDS.iter().cycle().map(|(_, men)| at(men).board());
+    for number in 0..600 {
         let dice = Dice::from_random(derive_seed(3, number));
         let mut turn = Turn::new(nets, board);
         for (play, after) in board.plays(dice).into_iter().take(8) {
@@ -65,7 +66,7 @@ fn evaluating_a_play_equals_evaluating_its_board_afresh() {
             assert_eq!((updated.chances, updated.cube), (fresh.chances.flip(), fresh.cube));
         }
         let after = turn.best(dice, Chances::equity).after;
-        board = if after.result().is_some() { Board::START } else { after.flip() };
+        board = if after.result().is_some() { starts.next().unwrap() } else { after.flip() };
     }
 }
 

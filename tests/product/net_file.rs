@@ -84,8 +84,20 @@ fn backgammon_plays_with_other_nets() {
 fn backgammon_nets_of_version_2_have_no_outlook_and_no_cube() {
     let file = fs::read(fixture("../backgammon-v2.net")).unwrap();
     let (shape, _) = trilude_backgammon::engine::eval::FORMAT.read(&file).unwrap();
-    assert_eq!(shape, [355, 32, 2, 2, 331, 32, 2, 2, 330, 32, 2, 2, 0, 0]);
+    assert_eq!(shape, [355, 32, 2, 2, 331, 32, 2, 2, 330, 32, 2, 2, 0, 0, 0]);
     let nets = trilude_backgammon::engine::eval::Nets::from_bytes(&file).unwrap();
     let verdict = nets.judge(trilude_backgammon::board::Board::START);
     assert_eq!((format!("{:.4}", verdict.chances.win).as_str(), verdict.cube), ("0.3303", None));
+}
+
+#[test]
+fn backgammon_nets_of_version_3_value_a_back_game_by_their_one_contact_net() {
+    let file = fs::read(fixture("../backgammon-v3.net")).unwrap();
+    let (shape, _) = trilude_backgammon::engine::eval::FORMAT.read(&file).unwrap();
+    assert_eq!(shape, [355, 32, 2, 2, 331, 32, 2, 2, 330, 32, 2, 2, 290, 3, 0]);
+    let nets = trilude_backgammon::engine::eval::Nets::from_bytes(&file).unwrap();
+    let back_game =
+        trilude::backgammon::Position::parse("-c-cBCDBBB--------bbbba---", &Default::default())
+            .unwrap();
+    assert_eq!(format!("{:.4}", nets.evaluate(back_game.board()).win), "0.2607");
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use trilude_backgammon::engine::eval::Parts;
 
 use super::memory::{Batch, Memory};
 use super::model::Model;
@@ -51,10 +52,10 @@ pub fn run(args: &Args) -> Result<()> {
             checksum.update(cubeful.0.map(f32::to_le_bytes).as_flattened());
         }
     }
-    let held_out = all.split_off(all.len() - all.len() / HELD_OUT);
-    let mut split = Split { count: all.len(), training: Memory::default(), held_out };
-    split.training.add(all);
     let model = Model::new(&args.shape.starting_nets(start, seed)?)?;
+    let (held_out, parts) = (all.split_off(all.len() - all.len() / HELD_OUT), model.parts());
+    let mut split = Split { count: all.len(), training: Memory::default(), held_out, parts };
+    split.training.add(all);
     let inputs = checksum.finalize().to_string();
     Fit { start, out, epochs, rate, seed, interval, inputs }.run(model, &split)
 }
@@ -63,6 +64,7 @@ struct Split {
     count: usize,
     training: Memory,
     held_out: Vec<Sample>,
+    parts: Parts,
 }
 
 impl Samples for Split {
@@ -73,7 +75,7 @@ impl Samples for Split {
     }
 
     fn batch(&self, seed: u64, step: u64) -> Batch<'_> {
-        self.training.batch(seed, step)
+        self.training.batch(self.parts, seed, step)
     }
 
     fn held_out(&self, learner: &mut Learner<Model>) -> Losses {

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use arrayvec::ArrayVec;
 use rand::Rng;
-use trilude_backgammon::engine::eval::{Nets, Role};
+use trilude_backgammon::engine::eval::{Nets, Parts, Role};
 use trilude_core::job::derive_seed;
 
 use super::samples::Sample;
@@ -21,10 +21,13 @@ const CAPACITY: [usize; 2] = [3_000_000, 600_000];
 /// Early targets age quickly, so only the last fifteenth of a run is remembered, but no fewer
 /// positions than this.
 const LEAST_MEMORY: usize = 20_000;
-/// For each [`Role`], how many steps of the contact net pass between its own.
-const STEP_EVERY: [u64; 3] = [1, 8, 3];
-/// The screen's chunk is given up if so many throws leave it too little to decide.
-const MOST_THROWS: usize = 100 * CHUNK;
+/// How many steps of a contact net pass between those of the race net, and of the screen.
+const RACE_EVERY: u64 = 8;
+const SCREEN_EVERY: u64 = 3;
+/// Contact nets also learn positions up to so many pips beyond their borders, to agree there.
+const OVERLAP: i32 = 12;
+/// A chunk is given up if so many positions do not yield enough that suit its net.
+const MOST_DRAWS: usize = 100 * CHUNK;
 
 /// By [`Sample::class`]; the oldest first.
 #[derive(Default)]
@@ -60,17 +63,27 @@ impl Memory {
         (self.0[0].len() / BATCHES_IN_MEMORY).clamp(LEAST_BATCH, MOST_BATCH).next_multiple_of(CHUNK)
     }
 
-    pub fn batch(&self, seed: u64, step: u64) -> Batch<'_> {
-        let is_due = |&role: &Role| {
-            let is_turn = self.0[0].is_empty() || step.is_multiple_of(STEP_EVERY[role as usize]);
-            is_turn && !self.of(role).is_empty()
-        };
-        let roles = Role::ALL.into_iter().filter(is_due).collect();
-        Batch { memory: self, roles, size: self.batch_size(), seed: derive_seed(!seed, step) }
+    /// A step is for one contact net, and each gets as many steps as it has positions.
+    pub fn batch(&self, parts: Parts, seed: u64, step: u64) -> Batch<'_> {
+        let (seed, mut roles) = (derive_seed(!seed, step), ArrayVec::new());
+        let [has_contact, has_races] = self.0.each_ref().map(|memory| !memory.is_empty());
+        if has_contact {
+            let sample = self.pick(Role::Contact, &mut crate::random(seed, u64::MAX));
+            roles.push(Role::of(sample.board, parts));
+        }
+        if has_races && (!has_contact || step.is_multiple_of(RACE_EVERY)) {
+            roles.push(Role::Race);
+        }
+        if has_contact && step.is_multiple_of(SCREEN_EVERY) {
+            roles.push(Role::Screen);
+        }
+        Batch { memory: self, roles, size: self.batch_size(), seed }
     }
 
-    fn of(&self, role: Role) -> &VecDeque<Sample> {
-        &self.0[usize::from(role == Role::Race)]
+    /// A race for the race net, and a position with contact for any other.
+    fn pick(&self, role: Role, random: &mut impl Rng) -> Sample {
+        let memory = &self.0[usize::from(role == Role::Race)];
+        memory[random.random_range(0..memory.len())]
     }
 }
 
@@ -82,14 +95,13 @@ impl Batch<'_> {
     /// A chunk's net and samples. `teacher` labels those of the screen.
     pub fn draw(&self, chunk: usize, teacher: &Nets) -> Option<(Role, [Sample; CHUNK])> {
         let role = self.roles[chunk * CHUNK / self.size];
-        let (memory, random) = (self.memory.of(role), &mut crate::random(self.seed, chunk as u64));
-        let mut samples = ArrayVec::new();
-        for _ in 0..MOST_THROWS {
-            let sample = memory[random.random_range(0..memory.len())];
-            match role {
-                Role::Screen => samples
-                    .extend(siblings::group(teacher, sample.board, random).unwrap_or_default()),
-                _ => samples.push(sample),
+        let (random, mut samples) = (&mut crate::random(self.seed, chunk as u64), ArrayVec::new());
+        for _ in 0..MOST_DRAWS {
+            let sample = self.memory.pick(role, random);
+            if role == Role::Screen {
+                samples.extend(siblings::group(teacher, sample.board, random).unwrap_or_default());
+            } else if role == learner(sample, teacher.parts, random) {
+                samples.push(sample);
             }
             if samples.is_full() {
                 break;
@@ -97,4 +109,10 @@ impl Batch<'_> {
         }
         Some((role, samples.into_inner().ok()?))
     }
+}
+
+/// The net that is to learn a sample this time.
+fn learner(sample: Sample, parts: Parts, random: &mut impl Rng) -> Role {
+    let pips = if parts.lopsided { random.random_range(-OVERLAP..=OVERLAP) } else { 0 };
+    Role::with_more_lead(sample.board, pips, parts)
 }

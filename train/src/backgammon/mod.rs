@@ -62,7 +62,7 @@ enum Command {
     },
     /// Fit nets to labelled positions, saving them after each epoch; run it again to resume
     Fit(fit::Args),
-    /// Give nets a larger shape, and the inputs and outputs that they lack; their chances stay
+    /// Give nets a larger shape, and the inputs, outputs and nets that they lack; their chances stay
     Grow {
         nets: PathBuf,
         /// The file of nets to write

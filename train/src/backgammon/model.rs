@@ -1,4 +1,4 @@
-//! The three nets in training.
+//! The nets in training.
 
 use anyhow::Result;
 use trilude_backgammon::engine::eval::{FORMAT, Nets, Parts, Role, Sizes, shapes};
@@ -18,7 +18,7 @@ const TEACH_STEPS: u64 = 32;
 
 pub struct Model {
     /// By [`Role`].
-    nets: [[Layer; 4]; 3],
+    nets: Vec<[Layer; 4]>,
     /// The shape, as the file states it.
     sizes: Sizes,
     size: usize,
@@ -31,16 +31,21 @@ impl Model {
     pub fn new(file: &[u8]) -> Result<Self> {
         let (sizes, weights) = FORMAT.read(file).map_err(anyhow::Error::msg)?;
         let (mut weights, mut size) = (weights.into_iter(), 0);
-        let nets = Role::ALL.map(|role| {
+        let nets = shapes(sizes).map(|shape| {
             std::array::from_fn(|nth| {
-                let (rows, columns) = shapes(sizes)[role as usize].layers()[nth];
+                let (rows, columns) = shape.layers()[nth];
                 let weights = weights.by_ref().take(rows * columns);
                 let weights: Vec<_> =
                     weights.map(|whole| f32::from(whole) / WEIGHT_SCALES[nth]).collect();
                 Layer::new(&weights, columns, nth == 0, &mut size)
             })
         });
-        Ok(Self { nets, sizes, size, steps: 0, teacher: (decode_nets(file)?, file.to_vec()) })
+        let (nets, teacher) = (nets.collect(), (decode_nets(file)?, file.to_vec()));
+        Ok(Self { nets, sizes, size, steps: 0, teacher })
+    }
+
+    pub fn parts(&self) -> Parts {
+        Parts::of(self.sizes)
     }
 
     /// The averaged weights, as the engine runs them.
@@ -51,15 +56,15 @@ impl Model {
 
 impl learn::Model for Model {
     type Batch<'a> = Batch<'a>;
-    type Scratch = [Backpropagation; 3];
+    type Scratch = Vec<Backpropagation>;
 
     fn size(&self) -> usize {
         self.size
     }
 
     fn scratch(&self) -> Self::Scratch {
-        let (parts, shapes) = (Parts::of(self.sizes), shapes(self.sizes));
-        Role::ALL.map(|role| Backpropagation::new(role, parts, shapes[role as usize].layers()))
+        let nets = shapes(self.sizes).zip(Role::ALL);
+        nets.map(|(shape, role)| Backpropagation::new(role, self.parts(), shape.layers())).collect()
     }
 
     fn chunks(batch: &Batch) -> usize {
@@ -89,7 +94,10 @@ impl learn::Model for Model {
     }
 
     fn update(&mut self, batch: &Batch, gradient: &Total, rate: f32) {
-        let nets = self.nets.iter_mut().zip(Role::ALL).filter(|net| batch.roles.contains(&net.1));
+        // The contact nets are the large ones, and go first.
+        let mut nets: Vec<_> = self.nets.iter_mut().zip(Role::ALL).collect();
+        nets.rotate_left(Role::Behind as usize);
+        let nets = nets.into_iter().filter(|net| batch.roles.contains(&net.1));
         let scales = GAINS.map(|gain| 1.0 / (gain * batch.size as f32));
         let mut layers: Vec<_> =
             nets.flat_map(|(layers, _)| layers.iter_mut().zip(scales)).collect();

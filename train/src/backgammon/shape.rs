@@ -4,13 +4,14 @@ use std::path::Path;
 
 use anyhow::{Result, ensure};
 use rand::Rng as _;
-use trilude_backgammon::engine::eval::{CUBE_OUTPUTS, FORMAT, Parts, Sizes, shapes};
-use trilude_nn::WEIGHT_SCALES;
+use trilude_backgammon::engine::eval::{CUBE_OUTPUTS, FORMAT, Parts, Role, Sizes, shapes};
+use trilude_nn::{Shape as NetShape, WEIGHT_SCALES};
 
 use crate::files;
 
 /// Stands in for the fan-in of the first layer when its weights are drawn.
 const FIRST_FAN_IN: usize = 200;
+const COUNTED: &str = "the weights are counted";
 
 /// The hidden sizes of the nets. Those that are read from a file have their own.
 #[derive(clap::Args)]
@@ -52,6 +53,11 @@ impl Shape {
         for (sizes, hidden) in sizes.chunks_mut(4).zip([self.contact, self.race, self.screen]) {
             sizes[1..].copy_from_slice(&hidden);
         }
+        if core.is_none() {
+            // One contact net learns the basics sooner than three, so only `grow` adds the others.
+            let [.., lopsided] = &mut sizes;
+            *lopsided = 0;
+        }
         FORMAT.check(sizes).map_err(anyhow::Error::msg)?;
         let core = core.map(|file| FORMAT.read(file)).transpose().map_err(anyhow::Error::msg)?;
         let (mut random, mut weights) = (crate::random(!seed, u64::MAX), Vec::new());
@@ -78,18 +84,32 @@ impl Shape {
     }
 }
 
-/// Copies each old unit's weights over those of the new unit in its place.
+/// Copies each old net into the new one in its place, and the contact net into those that had none.
 fn embed(old_sizes: Sizes, mut old: &[i16], sizes: Sizes, mut new: &mut [i16]) {
-    let layers =
-        |sizes| shapes(sizes).into_iter().flat_map(|net| net.layers().into_iter().enumerate());
-    for ((nth, (old_rows, old_columns)), (_, (rows, columns))) in
-        layers(old_sizes).zip(layers(sizes))
+    let take = |shape: NetShape| (shape, old.split_off(..shape.weights()).expect(COUNTED));
+    let old_nets: Vec<_> = shapes(old_sizes).map(take).collect();
+    for (role, shape) in shapes(sizes).enumerate() {
+        let old = *old_nets.get(role).unwrap_or(&old_nets[Role::Contact as usize]);
+        let new = new.split_off_mut(..shape.weights()).expect(COUNTED);
+        embed_net(old, Parts::of(old_sizes), shape, new);
+    }
+}
+
+/// Copies each old unit's weights over those of the new unit in its place.
+fn embed_net(
+    (old_shape, mut old): (NetShape, &[i16]),
+    old_parts: Parts,
+    shape: NetShape,
+    mut new: &mut [i16],
+) {
+    for (nth, ((old_rows, old_columns), (rows, columns))) in
+        old_shape.layers().into_iter().zip(shape.layers()).enumerate()
     {
-        let old = old.split_off(..old_rows * old_columns).expect("the weights are counted");
-        let new = new.split_off_mut(..rows * columns).expect("the weights are counted");
+        let old = old.split_off(..old_rows * old_columns).expect(COUNTED);
+        let new = new.split_off_mut(..rows * columns).expect(COUNTED);
         // The first layer has its gates, and then their values.
         let halves = if nth == 0 { 2 } else { 1 };
-        let untrained = if nth == 3 && !Parts::of(old_sizes).cube { CUBE_OUTPUTS } else { 0 };
+        let untrained = if nth == 3 && !old_parts.cube { CUBE_OUTPUTS } else { 0 };
         let kept = old_columns / halves - untrained;
         for (row, new) in new.chunks_mut(columns).enumerate() {
             let source = if row == rows - 1 {

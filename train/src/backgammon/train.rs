@@ -134,7 +134,7 @@ impl Args {
         // With the short memory of a new run, trained nets would learn its few positions by heart.
         memory.forget(if is_new { *played * GAME_SAMPLES } else { u64::MAX });
         for _ in 0..due.div_ceil(memory.batch_size()) {
-            learner.step(&memory.batch(self.seed, learner.model.steps), rate);
+            learner.step(&memory.batch(nets.parts, self.seed, learner.model.steps), rate);
         }
         Ok(losses)
     }

@@ -1,5 +1,7 @@
 //! A run that is killed and resumed, on other numbers of threads, ends as one that is not.
 
+use trilude_backgammon::engine::eval::{FORMAT, Role, shapes};
+
 use crate::{BACKGAMMON, CHECKERS, Folder, GOMOKU, after};
 
 /// Runs `words` in the folders `whole` and `cut`, killing the second run at its first checkpoint.
@@ -68,6 +70,24 @@ fn a_backgammon_fit_of_all_three_nets() {
     folder.run(&format!("fit untrained samples --epochs 0 {SMALL}"));
     let error = |net| after(&folder.run(&format!("check samples {net}")), "contact ");
     assert!(error("whole") < error("untrained") - 0.02);
+}
+
+#[test]
+fn the_three_contact_nets_of_a_grown_file_begin_alike_and_learn_apart() {
+    let folder = Folder::new(BACKGAMMON).with("backgammon.net", "net");
+    folder.run("label net samples --games 8");
+    folder.run("grow net grown --contact 256,64,32");
+    folder.run("fit learned samples --from grown --epochs 40 --rate 0.02");
+    let contact_nets = |name| {
+        let (sizes, weights) = FORMAT.read(&folder.read(name)).unwrap();
+        let mut weights = weights.into_iter();
+        let nets = shapes(sizes).map(|shape| weights.by_ref().take(shape.weights()).collect());
+        let nets: Vec<Vec<_>> = nets.collect();
+        [Role::Contact, Role::Behind, Role::Ahead].map(|role| nets[role as usize].clone())
+    };
+    let ([old, behind, ahead], new) = (contact_nets("grown"), contact_nets("learned"));
+    assert!(old == behind && old == ahead);
+    assert!(!new.contains(&old) && new[0] != new[1] && new[1] != new[2] && new[2] != new[0]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use trilude_nn::Input;
 pub const SIDE_FEATURES: usize = 12;
 
 /// The pips that being on roll is worth.
-const ROLL_PIPS: f32 = 4.0;
+pub const ROLL_PIPS: u8 = 4;
 /// The lead, over the root of both sides' pips, at which a race is as good as decided.
 const DECISIVE_LEAD: f32 = 5.0;
 /// Blockades are looked for in front of the places from here to the bar.
@@ -33,7 +33,8 @@ static BLOCKED_THROWS: [u8; 1 << 12] = {
 #[inline]
 pub fn race_lead(board: Board) -> f32 {
     let (mine, theirs) = (board.mover().pips() as f32, board.opponent().pips() as f32);
-    ((theirs - mine + ROLL_PIPS) / (DECISIVE_LEAD * (mine + theirs).sqrt())).clamp(-1.0, 1.0)
+    ((theirs - mine + f32::from(ROLL_PIPS)) / (DECISIVE_LEAD * (mine + theirs).sqrt()))
+        .clamp(-1.0, 1.0)
 }
 
 /// An input's value, which is full from `whole` up.

@@ -1,22 +1,24 @@
-//! Static evaluation by three nets.
+//! Static evaluation by nets.
 //!
-//! A large net values positions with contact and a smaller one races. A tiny third one screens
-//! the plays of a throw, so that the large net sees only the few that might be best.
+//! Large nets value positions with contact and a smaller one races. A tiny one screens the plays
+//! of a throw, so that the large nets see only the few that might be best.
 
 mod chances;
 mod features;
 mod inputs;
 mod outlook;
 mod patterns;
+mod role;
 mod turn;
 
 use once_cell::sync::Lazy;
 
 pub use chances::Chances;
 pub use inputs::Inputs;
+pub use role::Role;
 pub use turn::{Candidate, Turn};
 
-use self::inputs::{CONTACT_INPUTS, OUTLOOK_INPUTS, Patterns, RACE_INPUTS, SCREEN_INPUTS};
+use self::inputs::{CONTACT_INPUTS, OUTLOOK_INPUTS, RACE_INPUTS, SCREEN_INPUTS};
 use crate::board::{BAR, Board, HOME, Men};
 use trilude_nn::file::{NetFormat, Size};
 use trilude_nn::simd::MAX_WIDTH;
@@ -27,12 +29,12 @@ pub type CubeOutputs = [f32; CUBE_OUTPUTS];
 pub const CUBE_OUTPUTS: usize = OUTPUTS - 5;
 
 /// The numbers of a shape, as [`FORMAT`] lists them.
-pub type Sizes = [usize; 14];
+pub type Sizes = [usize; 15];
 
-/// The shape is the inputs and the three hidden sizes of each of [`Role::ALL`], and then the parts
-/// that older nets lack. The weights are those of one net after another, as [`Shape::layers`] lays
-/// them out.
-pub const FORMAT: NetFormat<14> = NetFormat {
+/// The shape is the inputs and the three hidden sizes of the contact, race and screen nets, and
+/// then the parts that older nets lack. The weights are those of one [`Role`] after another, as
+/// [`Shape::layers`] lays them out.
+pub const FORMAT: NetFormat<15> = NetFormat {
     name: "backgammon net",
     magic: *b"TBGN",
     sizes: [
@@ -50,8 +52,9 @@ pub const FORMAT: NetFormat<14> = NetFormat {
         units("third-layer screen units", 16),
         Size::optional("outlook inputs", 3, OUTLOOK_INPUTS, OUTLOOK_INPUTS),
         Size::optional("cube outputs", 3, CUBE_OUTPUTS, CUBE_OUTPUTS),
+        Size::optional("nets for lopsided races", 4, 2, 2),
     ],
-    count: |sizes| shapes(sizes).iter().map(|shape| shape.weights()).sum(),
+    count: |sizes| shapes(sizes).map(Shape::weights).sum(),
 };
 
 const fn gates(name: &'static str, in_version_1: usize) -> Size {
@@ -62,13 +65,16 @@ const fn units(name: &'static str, in_version_1: usize) -> Size {
     Size::free(name, in_version_1, 1, 512)
 }
 
-/// The shape of each of [`Role::ALL`], from the sizes in a file.
-pub const fn shapes([a, b, c, d, e, f, g, h, i, j, k, l, outlook, _]: Sizes) -> [Shape; 3] {
-    [
-        Shape { inputs: a + outlook, hidden: [b, c, d] },
-        Shape { inputs: e, hidden: [f, g, h] },
-        Shape { inputs: i, hidden: [j, k, l] },
-    ]
+/// The shape of each of [`Parts::roles`], from the sizes in a file.
+pub fn shapes(sizes: Sizes) -> impl Iterator<Item = Shape> {
+    let [a, b, c, d, e, f, g, h, i, j, k, l, outlook, ..] = sizes;
+    Parts::of(sizes).roles().iter().map(move |role| match role {
+        Role::Contact | Role::Behind | Role::Ahead => {
+            Shape { inputs: a + outlook, hidden: [b, c, d] }
+        }
+        Role::Race => Shape { inputs: e, hidden: [f, g, h] },
+        Role::Screen => Shape { inputs: i, hidden: [j, k, l] },
+    })
 }
 
 /// The parts that a file of nets may lack.
@@ -78,11 +84,18 @@ pub struct Parts {
     pub outlook: bool,
     /// Whether the contact and race nets give the cube's efficiency.
     pub cube: bool,
+    /// Whether there are nets for [`Role::Behind`] and [`Role::Ahead`].
+    pub lopsided: bool,
 }
 
 impl Parts {
-    pub const fn of([.., outlook, cube]: Sizes) -> Self {
-        Self { outlook: outlook != 0, cube: cube != 0 }
+    pub const fn of([.., outlook, cube, lopsided]: Sizes) -> Self {
+        Self { outlook: outlook != 0, cube: cube != 0, lopsided: lopsided != 0 }
+    }
+
+    /// The nets that the file has, in the order of their weights.
+    pub fn roles(self) -> &'static [Role] {
+        if self.lopsided { &Role::ALL } else { &Role::ALL[..Role::Behind as usize] }
     }
 }
 
@@ -93,45 +106,12 @@ pub struct Verdict {
     pub cube: Option<CubeOutputs>,
 }
 
-/// What a net is for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Contact,
-    Race,
-    Screen,
-}
-
-impl Role {
-    /// In the order of their weights in a file.
-    pub const ALL: [Self; 3] = [Self::Contact, Self::Race, Self::Screen];
-
-    /// What this net is shown of a board whose mover is on roll.
-    #[inline]
-    pub fn inputs(self, board: Board, parts: Parts) -> Inputs {
-        let mut inputs = Inputs::new();
-        inputs::push_men(board, &mut inputs);
-        self.push_features(board, parts.outlook.then(Patterns::default), &mut inputs);
-        inputs
-    }
-
-    /// A net that is shown outlooks has some patterns `known` already.
-    #[inline]
-    fn push_features(self, board: Board, known: Option<Patterns>, inputs: &mut Inputs) {
-        match self {
-            Self::Contact => inputs::push_contact_features(board, known, inputs),
-            Self::Race => inputs::push_race_features(board, inputs),
-            Self::Screen => {}
-        }
-    }
-}
-
-/// The three nets.
+/// The nets of one file.
 #[derive(Clone)]
 pub struct Nets {
-    contact: GatedNet,
-    race: GatedNet,
-    screen: GatedNet,
-    parts: Parts,
+    /// By [`Role`].
+    nets: Vec<GatedNet>,
+    pub parts: Parts,
 }
 
 impl Nets {
@@ -151,13 +131,8 @@ impl Nets {
     }
 
     fn shaped(sizes: Sizes, mut weights: &[i16]) -> Option<Self> {
-        let [contact, race, screen] = shapes(sizes);
-        Some(Self {
-            contact: GatedNet::new(contact, weights.split_off(..contact.weights())?)?,
-            race: GatedNet::new(race, weights.split_off(..race.weights())?)?,
-            screen: GatedNet::new(screen, weights)?,
-            parts: Parts::of(sizes),
-        })
+        let net = |shape: Shape| GatedNet::new(shape, weights.split_off(..shape.weights())?);
+        Some(Self { nets: shapes(sizes).map(net).collect::<Option<_>>()?, parts: Parts::of(sizes) })
     }
 
     /// The chances of the mover, who is about to roll.
@@ -169,10 +144,8 @@ impl Nets {
         if let Some(points) = board.result() {
             return Verdict { chances: Chances::certain(points), cube: None };
         }
-        let (role, net) = match board.has_contact() {
-            true => (Role::Contact, &self.contact),
-            false => (Role::Race, &self.race),
-        };
+        let role = Role::of(board, self.parts);
+        let net = &self.nets[role as usize];
         self.read(net.run(net.bias(), &role.inputs(board, self.parts)), board)
     }
 

@@ -5,7 +5,7 @@ use arrayvec::ArrayVec;
 use super::inputs::{self, Inputs, Patterns};
 use super::{Chances, CubeOutputs, Nets, Role, Verdict};
 use crate::board::{BAR, Board, Dice, HOME, Play};
-use trilude_nn::{Block, Blocks, GatedNet};
+use trilude_nn::Blocks;
 
 /// Which plays pass the screen.
 #[derive(Clone, Copy)]
@@ -63,11 +63,11 @@ pub struct Turn<'a> {
     stacks: [[u8; 26]; 2],
     has_contact: bool,
     mesh: Option<Mesh>,
-    /// The first-layer sums of the board as the opponent will see it, in the contact or race net.
-    sums: Blocks,
-    /// The same in the screen, where there is contact.
-    screen_sums: Blocks,
-    /// The patterns that the contact net's sums include, if it is shown any.
+    /// The men as the opponent will see them, and then the patterns.
+    inputs: Inputs,
+    /// By [`Role`], the first-layer sums of those, once a play has needed them.
+    sums: [Blocks; Role::ALL.len()],
+    /// The patterns that the contact nets' sums include, if they are shown any.
     patterns: Option<Patterns>,
     evaluations: u32,
 }
@@ -75,28 +75,27 @@ pub struct Turn<'a> {
 impl<'a> Turn<'a> {
     #[inline]
     pub fn new(nets: &'a Nets, board: Board) -> Self {
-        let mut men = Role::Screen.inputs(board.flip(), nets.parts);
-        let has_contact = board.has_contact();
         let mut turn = Self {
             nets,
             board,
             stacks: [board.mover().counts(), board.opponent().counts()],
-            has_contact,
+            has_contact: board.has_contact(),
             mesh: mesh(board),
-            sums: Blocks::new(),
-            screen_sums: Blocks::new(),
+            inputs: Role::Screen.inputs(board.flip(), nets.parts),
+            sums: [const { Blocks::new_const() }; Role::ALL.len()],
             patterns: None,
             evaluations: 0,
         };
-        if has_contact {
-            nets.screen.accumulate(&men, &mut turn.screen_sums);
+        if turn.has_contact {
+            turn.accumulate(Role::Screen);
             turn.patterns =
-                nets.parts.outlook.then(|| inputs::push_patterns(board.flip(), &mut men));
-            nets.contact.accumulate(&men, &mut turn.sums);
-        } else {
-            nets.race.accumulate(&men, &mut turn.sums);
+                nets.parts.outlook.then(|| inputs::push_patterns(board.flip(), &mut turn.inputs));
         }
         turn
+    }
+
+    fn accumulate(&mut self, role: Role) {
+        self.nets.nets[role as usize].accumulate(&self.inputs, &mut self.sums[role as usize]);
     }
 
     /// How many boards have been evaluated, by any net, since this was last asked.
@@ -108,10 +107,8 @@ impl<'a> Turn<'a> {
     #[inline]
     pub fn evaluate(&mut self, play: Play, after: Board) -> Candidate {
         self.evaluations += 1;
-        let verdict = if self.has_contact && after.has_contact() {
-            self.run(Role::Contact, &self.nets.contact, &self.sums, play, after)
-        } else if !self.has_contact && after.result().is_none() {
-            self.run(Role::Race, &self.nets.race, &self.sums, play, after)
+        let verdict = if self.has_contact == after.has_contact() && after.result().is_none() {
+            self.run(Role::of(after.flip(), self.nets.parts), play, after)
         } else {
             self.nets.judge(after.flip())
         };
@@ -119,11 +116,15 @@ impl<'a> Turn<'a> {
     }
 
     #[inline(always)]
-    fn run(&self, role: Role, net: &GatedNet, base: &[Block], play: Play, after: Board) -> Verdict {
+    fn run(&mut self, role: Role, play: Play, after: Board) -> Verdict {
+        if self.sums[role as usize].is_empty() {
+            self.accumulate(role);
+        }
         let mut inputs = Inputs::new();
         inputs::push_play(self.stacks, play, &mut inputs);
         role.push_features(after.flip(), self.patterns, &mut inputs);
-        self.nets.read(net.run(base, &inputs), after.flip())
+        let outputs = self.nets.nets[role as usize].run(&self.sums[role as usize], &inputs);
+        self.nets.read(outputs, after.flip())
     }
 
     /// The play of `dice` that `worth` rates highest. `worth` is on the scale of equity.
@@ -157,9 +158,7 @@ impl<'a> Turn<'a> {
         self.board.for_each_play(dice, |play, after| {
             if self.has_contact && after.has_contact() {
                 self.evaluations += 1;
-                let verdict =
-                    self.run(Role::Screen, &self.nets.screen, &self.screen_sums, play, after);
-                let rough = Candidate::new(play, after, verdict);
+                let rough = Candidate::new(play, after, self.run(Role::Screen, play, after));
                 shortlist.offer(worth(rough.chances), rough);
             } else {
                 // The race net is quick enough to be its own screen.
