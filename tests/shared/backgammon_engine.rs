@@ -22,13 +22,13 @@ fn mean_error_in_win(file: &str) -> f32 {
 #[test]
 fn the_bare_net_is_close_to_rollouts() {
     let error = mean_error_in_win("backgammon/rollouts.tsv");
-    assert!(error <= 0.0073, "{error}");
+    assert!(error <= 0.0069, "{error}");
 }
 
 #[test]
 fn the_bare_net_is_close_to_rollouts_in_back_games() {
     let error = mean_error_in_win("backgammon/rollouts_backgame.tsv");
-    assert!(error <= 0.0095, "{error}");
+    assert!(error <= 0.009, "{error}");
 }
 
 #[test]
