@@ -91,7 +91,7 @@ impl Decision<'_> {
         }
     }
 
-    /// Rolls out exactly these plays, each to the end. They come back in the same order.
+    /// Rolls out exactly these plays, each enough to be shown. They come back in the same order.
     pub fn roll_plays(&self, plays: &[Move]) -> Vec<Rated> {
         let rolled = self.rolling().and_then(|rolling| rolling.plays(plays, plays.len()));
         if let Some(rolled) = rolled {

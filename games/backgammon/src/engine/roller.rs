@@ -14,9 +14,9 @@ use crate::position::{Action, Move, Position};
 /// Those of the first round end after one turn, and so have no noise. They stand for the search,
 /// whose error is about that of a round's mean.
 const ROUND: usize = 36;
-/// A move is settled once it could not gain more than a trifle within so many standard errors.
-const CLEARLY: f32 = 1.75;
 const TRIFLE: f32 = 0.001;
+/// Enough for figures that are shown but decide nothing.
+const SHOWN_TRIALS: usize = 20 * ROUND;
 
 /// How much is rolled out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,18 +24,29 @@ pub struct Roller {
     /// Which of the search's plays are rolled out.
     pub(super) filter: MoveFilter,
     most_rounds: usize,
+    /// A move is settled once it could not gain more than a trifle within so many standard errors.
+    clearly: f32,
     /// The depth at which each turn of a trial is played.
     depths: &'static [u32],
 }
 
 impl Roller {
-    pub const PLAIN: Self =
-        Self { filter: MoveFilter { most: 4, margin: 0.025 }, most_rounds: 6, depths: &[2; 3] };
+    pub const PLAIN: Self = Self {
+        filter: MoveFilter { most: 4, margin: 0.025 },
+        most_rounds: 6,
+        clearly: 1.75,
+        depths: &[2; 3],
+    };
     pub const PLUS: Self = Self {
         filter: MoveFilter { most: 5, margin: 0.04 },
-        most_rounds: 20,
-        depths: &[3, 2, 2, 2, 2, 2, 2],
+        most_rounds: 60,
+        clearly: 2.25,
+        depths: &[3, 2, 2, 2, 2, 2, 2, 2, 2],
     };
+
+    fn is_clear(&self, lead: f32, error: f32) -> bool {
+        lead + TRIFLE > self.clearly * error
+    }
 }
 
 /// One move's trials, by number, and their mean.
@@ -57,9 +68,14 @@ impl Rolled {
     }
 
     /// The error is that of their differences, since both had the same dice.
-    fn is_behind(&self, best: &Self) -> bool {
+    fn is_behind(&self, best: &Self, roller: &Roller) -> bool {
         let lead = |trial: usize| best.equities[trial] - self.equities[trial];
-        is_clear(best.mean.equity - self.mean.equity, standard_error(self.equities.len(), lead))
+        let error = standard_error(self.equities.len(), lead);
+        roller.is_clear(best.mean.equity - self.mean.equity, error)
+    }
+
+    fn is_fit_to_show(&self) -> bool {
+        self.equities.len() >= SHOWN_TRIALS
     }
 }
 
@@ -73,10 +89,6 @@ fn standard_error(trials: usize, result: impl Fn(usize) -> f32) -> f32 {
     (squares / (count - 1.0) / trials as f32).sqrt()
 }
 
-fn is_clear(lead: f32, error: f32) -> bool {
-    lead + TRIFLE > CLEARLY * error
-}
-
 /// One decision's rollouts, which end with the search's budget.
 pub struct Rolling<'a> {
     pub roller: Roller,
@@ -87,22 +99,23 @@ pub struct Rolling<'a> {
 }
 
 impl Rolling<'_> {
-    /// Rates each play. Those that are clearly worse get no more trials, as long as `keep` are
-    /// left. `None` if there was no time for the first two rounds.
+    /// Rates each play. Those that are clearly worse get no more trials, but the first `keep`
+    /// get enough to be shown. `None` if there was no time for the first two rounds.
     pub fn plays(&self, plays: &[Move], keep: usize) -> Option<Vec<Rated>> {
         self.run(plays, |rolled, live| {
             live.sort_by(|&a, &b| rolled[b].mean.equity.total_cmp(&rolled[a].mean.equity));
             let (best, mut rank) = (&rolled[live[0]], 0);
+            let keep = if best.is_fit_to_show() { 1 } else { keep };
             live.retain(|&play| {
                 rank += 1;
-                rank <= keep || !rolled[play].is_behind(best)
+                rank <= keep || !rolled[play].is_behind(best, &self.roller)
             });
-            live.len() == 1 && plays.len() > 1
+            live.len() == 1 && (plays.len() > 1 || best.is_fit_to_show())
         })
     }
 
     /// The roller's chances and `searched`, rolled out, unless there was no time for that. It ends
-    /// early once the decision's `margin` is clear, if it has one.
+    /// once the decision's `margin` is clear, or if it has none, with enough trials to be shown.
     pub fn cube(
         &self,
         searched: CubeEquities,
@@ -118,7 +131,8 @@ impl Rolling<'_> {
         let rated = self.run(actions, |rolled, _| {
             let error = rolled.iter().map(Rolled::error).fold(0.0, f32::hypot);
             let cube = cube(&rolled[0].mean, rolled.get(1).map(|take| &take.mean));
-            margin(&cube).is_some_and(|margin| is_clear(margin, error))
+            let is_clear = |margin| self.roller.is_clear(margin, error);
+            margin(&cube).map_or(rolled[0].is_fit_to_show(), is_clear)
         })?;
         Some((rated[0].chances, cube(&rated[0], rated.get(1))))
     }
@@ -188,8 +202,15 @@ mod tests {
         let swing = |trial: usize| [0.1, -0.1][trial % 2];
         let best = rolled(0.005, swing);
         assert!((best.error() - 0.1 / 108f32.sqrt()).abs() < 1e-4, "{}", best.error());
-        assert!(rolled(0.0, swing).is_behind(&best));
-        assert!(!rolled(0.0, |_| 0.0).is_behind(&best));
-        assert!(rolled(-0.02, |_| 0.0).is_behind(&best));
+        assert!(rolled(0.0, swing).is_behind(&best, &Roller::PLAIN));
+        assert!(!rolled(0.0, |_| 0.0).is_behind(&best, &Roller::PLAIN));
+        assert!(rolled(-0.02, |_| 0.0).is_behind(&best, &Roller::PLAIN));
+    }
+
+    #[test]
+    fn the_higher_level_wants_a_clearer_lead() {
+        // The error of the gap is 0.0096, so the lead is two of them.
+        let (best, other) = (rolled(0.0185, |trial| [0.1, -0.1][trial % 2]), rolled(0.0, |_| 0.0));
+        assert!(other.is_behind(&best, &Roller::PLAIN) && !other.is_behind(&best, &Roller::PLUS));
     }
 }
