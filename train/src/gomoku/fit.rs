@@ -11,6 +11,7 @@ use trilude_gomoku::{Move, Rule};
 use super::games::{self, Record};
 use super::gradient::Label;
 use super::model::{Batch, LabelledGame, Model};
+use super::revival::revived;
 use super::weights::Sizes;
 use crate::checkpoint::Interval;
 use crate::learn::fit::{Fit, Samples, non_negative};
@@ -46,6 +47,9 @@ pub struct Settings {
     /// Learn by SOAP, which takes dearer but better steps than AdamW
     #[arg(long)]
     soap: bool,
+    /// First make each dead hidden unit the twin of a live one
+    #[arg(long)]
+    revive: bool,
     #[command(flatten)]
     interval: Interval,
     #[command(flatten)]
@@ -60,7 +64,7 @@ impl Settings {
         seed: u64,
         out: &Path,
     ) -> Result<()> {
-        let Self { epochs, rate, decay, lambda, fours, soap, interval, shape } = *self;
+        let Self { epochs, rate, decay, lambda, fours, soap, revive, interval, shape } = *self;
         let (net, (folders, checksum)) = (shape.starting_net(start)?, games::read(folders)?);
         let count: usize = folders.iter().map(Vec::len).sum();
         ensure!(count > HELD_OUT, "there are only {count} games to learn from");
@@ -82,6 +86,10 @@ impl Settings {
         if soap {
             inputs += " soap";
         }
+        if revive {
+            inputs += " revive";
+        }
+        let net = if revive { revived(&net) } else { net };
         Fit { start, out, epochs, rate, seed, interval, inputs }
             .run(Model::new(&net, decay, fours, soap), &split)
     }

@@ -7,6 +7,7 @@ mod gradient;
 mod mixing;
 mod model;
 mod openings;
+mod revival;
 mod rows;
 mod selfplay;
 mod weights;
