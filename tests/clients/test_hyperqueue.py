@@ -10,6 +10,8 @@ import tomllib
 
 BUILD = "checkers tables build --pieces 4 --tables {}"
 MATCH = "match gomoku --engine self --engine self --nodes 50 --games 8 --seed 3 --out {}"
+# The times of moves differ from run to run, and so do the places where a record's lines break.
+TIMING = re.compile(rb"C\[\d+ms|\n(?=;)")
 # HyperQueue's server listens on every interface, so it gets a network that has only loopback.
 ISOLATED = ["unshare", "--map-root-user", "--net", "--uts", "sh", "-ec"]
 SET_UP = 'ip link set lo up; hostname localhost; exec "$@"'
@@ -39,7 +41,7 @@ def test_two_workers_give_the_result_of_one_machine(tmp_path, command, results):
 
     def files(folder):
         found = (tmp_path / folder).glob(results)
-        return {file.name: re.sub(rb"C\[\d+ms", b"", file.read_bytes()) for file in found}
+        return {file.name: TIMING.sub(b"", file.read_bytes()) for file in found}
 
     trilude = os.environ["TRILUDE"]
     job = run(trilude, "cluster", "--shards=3", "--", *command.format("spread").split())
