@@ -5,7 +5,7 @@ use trilude_core::Side;
 use trilude_gomoku::board::Board;
 use trilude_gomoku::net::file::{Parts, Shape};
 use trilude_gomoku::net::inputs::PointInput;
-use trilude_gomoku::net::stations::{GAPS, PLACES, Reach, Stations, gap_for, place};
+use trilude_gomoku::net::stations::{EDGE, GAPS, PLACES, Reach, Stations, gap_for, place};
 use trilude_gomoku::net::{GATE_LIMIT, Vocabulary, fading};
 
 use super::rows::Rows;
@@ -23,7 +23,7 @@ struct Stop {
     /// Where its point's vector starts, and the mover's and the waiter's rows, counted in runs.
     vector: u32,
     rows: [u32; 2],
-    /// The gap before it, or [`GAPS`] at the start of a line, which nothing crosses.
+    /// The gap before it.
     gap: u32,
 }
 
@@ -147,18 +147,14 @@ impl Mixing {
         for (nth, input) in inputs.iter().enumerate() {
             vectors[place(input.point)] = (nth * self.shape.width / RUN) as u32;
         }
-        let gaps: [u32; GAPS] = std::array::from_fn(|gap| gap_for(mover, gap) as u32);
+        let gaps: [u32; GAPS + 1] = std::array::from_fn(|gap| gap_for(mover, gap) as u32);
         let row = (2 * self.shape.mixed / RUN) as u32;
         self.stations.follow(board, reach, vocabularies);
-        for line in self.stations.lines() {
-            let first = self.stops.len();
-            self.stops.extend(line.iter().map(|station| Stop {
-                vector: vectors[usize::from(station.place)],
-                rows: [mover, !mover].map(|side| u32::from(station.words[side.index()]) * row),
-                gap: gaps[usize::from(station.gap)],
-            }));
-            self.stops[first].gap = GAPS as u32;
-        }
+        self.stops.extend(self.stations.all().iter().map(|station| Stop {
+            vector: vectors[usize::from(station.place)],
+            rows: [mover, !mover].map(|side| u32::from(station.words[side.index()]) * row),
+            gap: gaps[usize::from(station.gap)],
+        }));
     }
 
     /// Adds what each point hears to its vector, which is not yet rectified.
@@ -220,7 +216,7 @@ impl Mixing {
                 *echo = [own, earlier];
             }
             // What goes back over the gap after a stop, before it fades there.
-            let (mut carried, mut gap) = ([0.0; RUN], GAPS);
+            let (mut carried, mut gap) = ([0.0; RUN], EDGE);
             for ((stop, passage), &[own, earlier]) in
                 self.stops.iter().zip(passages).zip(&*echoes).rev()
             {

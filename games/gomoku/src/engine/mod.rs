@@ -8,6 +8,7 @@ mod level;
 mod opening;
 mod ordering;
 mod proving;
+mod rankings;
 mod root;
 mod score;
 mod search;
@@ -28,6 +29,7 @@ use knowledge::Knowledge;
 use level::Handicap;
 use ordering::History;
 use proving::ProverCache;
+use rankings::Rankings;
 use root::Root;
 use search::Searcher;
 use trilude_core::search::table::Table;
@@ -50,6 +52,9 @@ const DATABASE_READ_ONLY: OptionSpec = OptionSpec::switch("DatabaseReadOnly", fa
 const BOOK: OptionSpec = OptionSpec::switch("OpeningBook", true);
 /// The prover gets one part in this many of `Hash`.
 const PROVER_SHARE: usize = 8;
+/// The threads' rankings get one part in this many between them, up to a limit.
+const RANKINGS_SHARE: usize = 6;
+const MOST_RANKING_MIB: usize = 160;
 /// About a fifth of a millisecond.
 const NODES_PER_CLOCK_CHECK: u32 = 256;
 /// The clock is shared out as if this many more moves needed thought.
@@ -68,7 +73,9 @@ pub struct Engine {
 struct SearchState {
     table: Table,
     /// One for each thread.
-    histories: Vec<History>,
+    memories: Vec<(History, Rankings)>,
+    /// The MiB that their rankings share.
+    ranking_mib: usize,
     /// The user's net, in place of the built-in one.
     net: Option<Net>,
     networks: [Option<Arc<Network>>; Rule::ALL.len()],
@@ -76,20 +83,24 @@ struct SearchState {
     params: Params,
 }
 
-/// Divides `Hash` between the table and the prover.
-fn allocate(mib: usize) -> Result<(Table, ProverCache), Error> {
-    let proving = mib / PROVER_SHARE;
-    Ok((Table::new(mib - proving)?, ProverCache::new(proving.max(1))))
+/// Divides `Hash` between the table, the prover and the rankings.
+fn allocate(mib: usize) -> Result<(Table, ProverCache, usize), Error> {
+    let (proving, ranking) = (mib / PROVER_SHARE, (mib / RANKINGS_SHARE).min(MOST_RANKING_MIB));
+    Ok((Table::new(mib - proving - ranking)?, ProverCache::new(proving.max(1)), ranking))
+}
+
+fn memories(threads: usize, mib: usize) -> Vec<(History, Rankings)> {
+    (0..threads).map(|_| (History::default(), Rankings::new((mib << 20) / threads))).collect()
 }
 
 impl Default for Engine {
     fn default() -> Self {
-        let (table, prover) =
+        let (table, prover, ranking_mib) =
             allocate(OptionSpec::DEFAULT_HASH_MIB).expect("the default table fits in memory");
-        let histories = vec![History::default()];
         let state = SearchState {
             table,
-            histories,
+            memories: memories(1, ranking_mib),
+            ranking_mib,
             net: None,
             networks: Default::default(),
             uses_donors: true,
@@ -110,17 +121,16 @@ impl SearchState {
             })
         });
         self.table.new_search(budget);
-        let searcher = |history: &'a mut History| {
-            history.fade();
+        let searcher = |memory: &'a mut (History, Rankings)| {
+            memory.0.fade();
             let board = Board::new(position);
             let net = Accumulator::new(network.clone(), &board);
             let counter = NodeCounter::new(budget, NODES_PER_CLOCK_CHECK);
-            let mut searcher =
-                Searcher::new(board, net, &self.table, history, counter, self.params);
+            let mut searcher = Searcher::new(board, net, &self.table, memory, counter, self.params);
             searcher.donors = self.uses_donors.then(Donors::new);
             searcher
         };
-        self.histories.iter_mut().map(searcher).collect()
+        self.memories.iter_mut().map(searcher).collect()
     }
 }
 
@@ -134,8 +144,9 @@ impl Engine {
     #[doc(hidden)]
     pub fn set_net(&mut self, net: Option<Net>) {
         (self.state.net, self.state.networks) = (net, Default::default());
-        // The table holds the other net's estimates.
+        // These hold the other net's answers.
         self.state.table.clear();
+        self.state.memories.iter_mut().for_each(|(_, rankings)| rankings.clear());
     }
 
     fn search_fully(
@@ -204,10 +215,12 @@ impl trilude_core::Engine for Engine {
     fn apply_option(&mut self, name: &str, value: OptionValue) -> Result<(), Error> {
         match (name, value) {
             ("Hash", OptionValue::Number(mib)) => {
-                (self.state.table, self.prover) = allocate(mib as usize)?
+                let state = &mut self.state;
+                (state.table, self.prover, state.ranking_mib) = allocate(mib as usize)?;
+                state.memories = memories(state.memories.len(), state.ranking_mib);
             }
             ("Threads", OptionValue::Number(threads)) => {
-                self.state.histories.resize_with(threads as usize, History::default);
+                self.state.memories = memories(threads as usize, self.state.ranking_mib);
             }
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
             ("Donors", OptionValue::Switch(on)) => self.state.uses_donors = on,
@@ -226,7 +239,7 @@ impl trilude_core::Engine for Engine {
     fn new_game(&mut self) {
         self.state.table.clear();
         self.prover.clear();
-        self.state.histories.fill_with(History::default);
+        self.state.memories.iter_mut().for_each(|(history, _)| *history = History::default());
     }
 
     fn search(

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use super::ordering::MoveList;
 use super::score::{INFINITE, WON, is_decided, publish, win_in};
 use super::search::{Searcher, Task};
 use super::tactics;
@@ -98,8 +97,7 @@ impl Root {
         } else {
             tactics::candidates(board).0
         };
-        let mut ranked = MoveList::new();
-        searcher.rank(points, danger, i32::MAX, &mut ranked);
+        let mut ranked = searcher.ranked(points, danger, i32::MAX);
         // A search that is stopped at once plays the first, which must win or block if it can.
         let board = &searcher.board;
         let fives =

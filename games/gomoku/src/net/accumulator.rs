@@ -237,7 +237,9 @@ impl Plane {
         let (mut vectors, mut sum) = (vec![weights.bias; words.len()], [Block::ZERO; 2]);
         for (vector, words) in vectors.iter_mut().zip(words) {
             for (rows, &word) in words.iter().flat_map(|words| weights.rows.iter().zip(words)) {
-                add(vector, &rows[usize::from(word)], i16::MIN);
+                if word != 0 {
+                    add(vector, &rows[usize::from(word)], i16::MIN);
+                }
             }
             add(&mut sum, vector, 0);
         }

@@ -9,7 +9,7 @@
 use trilude_nn::{Block, Simd};
 
 use super::network::Tile;
-use super::stations::{GAPS, LONGEST, PLACES, Stations, place};
+use super::stations::{GAPS, MOST, PLACES, Stations, place};
 use crate::Move;
 use crate::board::{CELLS, PointSet};
 
@@ -30,11 +30,14 @@ pub fn fading(weight: f32) -> (f32, f32) {
 pub struct Mixer {
     /// Each side's shift and gate, by word.
     pub rows: [Vec<Tile>; 2],
-    pub fadings: [Block; GAPS],
+    /// By gap, and then zeros for the edge.
+    pub fadings: [Block; GAPS + 1],
 }
 
 /// The numbers that receive in one tile of every vector, by place.
 pub struct Mixed {
+    /// What each station has heard from before it, and what it sends.
+    passed: Box<[[Block; 2]; MOST]>,
     /// What each point has heard so far. It is zero between positions.
     heard: Box<[Block; PLACES]>,
     /// That and its own numbers, rectified.
@@ -57,7 +60,11 @@ impl<'a> Tiles<'a> {
 
 impl Default for Mixed {
     fn default() -> Self {
-        Self { heard: bytemuck::zeroed_box(), received: bytemuck::zeroed_box() }
+        Self {
+            passed: bytemuck::zeroed_box(),
+            heard: bytemuck::zeroed_box(),
+            received: bytemuck::zeroed_box(),
+        }
     }
 }
 
@@ -75,28 +82,25 @@ impl Mixed {
     ) -> [Block; 2] {
         let (black, white) = (&weights.rows[0][..], &weights.rows[1][..]);
         let (heard, received) = (&mut *self.heard, &mut *self.received);
-        // What each station of a line has heard from before it, what it sends, and its gate.
-        let mut passed = [[simd.zero(); 3]; LONGEST];
-        for line in stations.lines() {
-            let mut carried = simd.zero();
-            for (station, passed) in line.iter().zip(&mut passed) {
-                let [a, b] = station.words.map(usize::from);
-                let ([shift, gate], other) = (simd.load_tile(&black[a]), simd.load_tile(&white[b]));
-                let own = simd.load(&tiles.of(station.point)[0]);
-                let sent = simd.rectify(simd.add(own, simd.add(shift, other[0])));
-                let fading = simd.load(&weights.fadings[usize::from(station.gap)]);
-                let before = simd.mul_rounded(carried, fading);
-                *passed = [before, sent, simd.add(gate, other[1])];
-                carried = simd.add(before, sent);
-            }
-            let mut after = simd.zero();
-            for (station, &[before, sent, gate]) in line.iter().zip(&passed).rev() {
-                let all = simd.rectify(simd.mul(simd.add(before, after), simd.splat(GATE_RANGE)));
-                let heard = &mut heard[usize::from(station.place) % PLACES];
-                *heard = simd.store(simd.add(simd.load(heard), simd.mul_rounded(gate, all)));
-                let fading = simd.load(&weights.fadings[usize::from(station.gap)]);
-                after = simd.mul_rounded(simd.add(after, sent), fading);
-            }
+        let mut carried = simd.zero();
+        for (station, passed) in stations.all().iter().zip(&mut *self.passed) {
+            let [a, b] = station.words.map(usize::from);
+            let shift = simd.add(simd.load(&black[a][0]), simd.load(&white[b][0]));
+            let sent = simd.rectify(simd.add(simd.load(&tiles.of(station.point)[0]), shift));
+            let fading = simd.load(&weights.fadings[usize::from(station.gap)]);
+            let before = simd.mul_rounded(carried, fading);
+            *passed = [simd.store(before), simd.store(sent)];
+            carried = simd.add(before, sent);
+        }
+        let mut after = simd.zero();
+        for (station, passed) in stations.all().iter().zip(&*self.passed).rev() {
+            let ([a, b], [before, sent]) = (station.words.map(usize::from), simd.load_tile(passed));
+            let gate = simd.add(simd.load(&black[a][1]), simd.load(&white[b][1]));
+            let all = simd.rectify(simd.mul(simd.add(before, after), simd.splat(GATE_RANGE)));
+            let heard = &mut heard[usize::from(station.place) % PLACES];
+            *heard = simd.store(simd.add(simd.load(heard), simd.mul_rounded(gate, all)));
+            let fading = simd.load(&weights.fadings[usize::from(station.gap)]);
+            after = simd.mul_rounded(simd.add(after, sent), fading);
         }
         let (mut sum, mut peak) = (simd.zero(), simd.zero());
         for point in points {

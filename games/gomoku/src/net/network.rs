@@ -7,7 +7,7 @@ use trilude_nn::{Block, Isa};
 use super::file::{Net, Parts, player};
 use super::head::Head;
 use super::mixing::{GATE_LIMIT, GATE_RANGE, Mixer, fading};
-use super::stations::gap_for;
+use super::stations::{EDGE, gap_for};
 use super::vocabulary::Vocabulary;
 use crate::Rule;
 
@@ -120,6 +120,9 @@ fn mixer(
         })
     });
     let fadings = std::array::from_fn(|gap| {
+        if gap == EDGE {
+            return Block::ZERO;
+        }
         let weights: &[f32] = &weights.fadings[gap_for(mover, gap) * mixed..];
         quantise(nth, mixed, mover, |at| fading(weights[at]).0 * FRACTION_UNIT)
     });

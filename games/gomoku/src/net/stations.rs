@@ -12,6 +12,8 @@ use trilude_core::Side;
 
 /// The most stations on a line.
 pub const LONGEST: usize = Rules::MAX_SIZE as usize;
+/// The most on a board.
+pub const MOST: usize = 4 * LONGEST * LONGEST;
 /// Every point has a [`place`] below this.
 pub const PLACES: usize = 512;
 /// The kinds of gap between two stations: none, one or more stones of each colour, or else
@@ -19,6 +21,10 @@ pub const PLACES: usize = 512;
 pub const GAPS: usize = 10;
 /// A gap with an empty point in it.
 const BROKEN: usize = GAPS - 1;
+/// The gap before a line's first station, which nothing crosses.
+pub const EDGE: usize = GAPS;
+/// Few lines have more stations than this.
+const USUAL: usize = 8;
 
 /// A number for a point, closer packed than its index so that a column fits the first cache.
 #[inline]
@@ -29,7 +35,7 @@ pub fn place(point: Move) -> usize {
 /// The kind of a gap for `side`, given its kind for Black.
 #[inline]
 pub fn gap_for(side: Side, gap: usize) -> usize {
-    if side == Side::First || gap == BROKEN { gap } else { gap % 3 * 3 + gap / 3 }
+    if side == Side::First || gap >= BROKEN { gap } else { gap % 3 * 3 + gap / 3 }
 }
 
 #[derive(Clone, Copy)]
@@ -84,8 +90,8 @@ pub struct Stations {
     /// Two for each line, by whether it has an odd number of stones, so that undoing a move finds
     /// the listings from before it.
     listings: Vec<Listing>,
-    /// The first `count` are the listings with stations enough to hear from each other.
-    live: [u16; 4 * LINES],
+    /// The first `count` are those of the lines with enough to hear from each other, end to end.
+    all: Box<[Station]>,
     count: usize,
 }
 
@@ -93,14 +99,14 @@ impl Default for Stations {
     fn default() -> Self {
         let nowhere = Station { point: Move::PASS, place: 0, words: [0; 2], gap: 0 };
         let wall = Listing { cells: u64::MAX, count: 0, stations: [nowhere; _] };
-        Self { listings: vec![wall; 8 * LINES], live: [0; _], count: 0 }
+        Self { listings: vec![wall; 8 * LINES], all: vec![nowhere; MOST + USUAL].into(), count: 0 }
     }
 }
 
 impl Stations {
     #[inline(always)]
     pub fn follow(&mut self, board: &Board, reach: &Reach, vocabularies: &[Vocabulary; 2]) {
-        let mut count = 0;
+        let (mut live, mut count) = ([0; 4 * LINES], 0);
         for direction in Direction::ALL {
             let mut lines = reach.lines[direction as usize];
             while lines != 0 {
@@ -114,18 +120,27 @@ impl Stations {
                     listing.cells = cells;
                     listing.list(board, direction, line, vocabularies);
                 }
-                self.live[count % (4 * LINES)] = nth as u16;
+                live[count % (4 * LINES)] = nth as u16;
                 count += usize::from(listing.count > 1);
             }
         }
-        self.count = count;
+        let mut end = 0;
+        for &nth in &live[..count] {
+            let Listing { count, ref stations, .. } = self.listings[usize::from(nth)];
+            self.all[end..][..USUAL].copy_from_slice(&stations[..USUAL]);
+            if count > USUAL {
+                self.all[end..][..count].copy_from_slice(&stations[..count]);
+            }
+            end += count;
+        }
+        self.count = end;
     }
 
-    /// The stations of each line, in order.
+    /// Line after line, each in order. One loop over them is much quicker than one for each line,
+    /// whose end the processor cannot foresee.
     #[inline(always)]
-    pub fn lines(&self) -> impl Iterator<Item = &[Station]> {
-        let listings = self.live[..self.count].iter().map(|&nth| &self.listings[usize::from(nth)]);
-        listings.map(|listing| &listing.stations[..listing.count])
+    pub fn all(&self) -> &[Station] {
+        &self.all[..self.count]
     }
 }
 
@@ -160,6 +175,6 @@ impl Listing {
             count += usize::from(is_station);
             past_last = select_unpredictable(is_station, (bit << 1).wrapping_neg(), past_last);
         }
-        self.count = count;
+        (self.count, self.stations[0].gap) = (count, EDGE as u8);
     }
 }

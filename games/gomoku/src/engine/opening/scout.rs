@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use super::super::knowledge::Knowledge;
-use super::super::ordering::MoveList;
 use super::super::score::INFINITE;
 use super::super::search::{Searcher, Task};
 use super::super::tuning::PLY;
@@ -59,8 +58,7 @@ impl<'a> Scout<'a> {
 
     /// The points near the stones, no two of them symmetric, as the net ranks them.
     pub fn favourites(&mut self) -> Vec<Move> {
-        let mut ranked = MoveList::new();
-        self.searcher.rank(self.searcher.board.neighbourhood(), Danger::None, 0, &mut ranked);
+        let mut ranked = self.searcher.ranked(self.searcher.board.neighbourhood(), Danger::None, 0);
         ranked.sort_by_key(|&(_, priority)| Reverse(priority));
         Shape::of(self.stones.iter().copied()).distinct(ranked.into_iter().map(|(point, _)| point))
     }

@@ -6,6 +6,7 @@ use arrayvec::ArrayVec;
 
 use super::chains::Chains;
 use super::ordering::{History, MoveList};
+use super::rankings::Rankings;
 use super::score::{MAX_ESTIMATE, MAX_PLY, WON, is_decided, recount, win_in};
 use super::tactics::{self, FourSearch};
 use super::tuning::{PLY, Params};
@@ -53,6 +54,7 @@ pub struct Searcher<'a> {
     net: Accumulator,
     table: &'a Table,
     history: &'a mut History,
+    rankings: &'a mut Rankings,
     /// The static estimate at each ply of the present line.
     estimates: [i32; MAX_PLY + 1],
     /// The best line found from each ply, last move first.
@@ -64,7 +66,7 @@ impl<'a> Searcher<'a> {
         board: Board,
         mut net: Accumulator,
         table: &'a Table,
-        history: &'a mut History,
+        (history, rankings): &'a mut (History, Rankings),
         counter: NodeCounter<'a>,
         params: Params,
     ) -> Self {
@@ -79,6 +81,7 @@ impl<'a> Searcher<'a> {
             net,
             table,
             history,
+            rankings,
             estimates,
             variations,
         }
@@ -93,17 +96,25 @@ impl<'a> Searcher<'a> {
         self.variations[ply].clear();
     }
 
-    /// Gives each of the points a priority.
+    /// Gives each of any points a priority.
+    pub fn ranked(&mut self, points: PointSet, danger: Danger, depth: i32) -> MoveList {
+        let mut moves: MoveList = points.into_iter().map(|point| (point, 0)).collect();
+        self.net.rank(&self.board, danger, &mut moves);
+        self.prioritise(danger, depth, &mut moves);
+        moves
+    }
+
+    /// Lists all of a node's candidates, each with the policy's logit.
     #[inline]
-    pub fn rank(
-        &mut self,
-        points: PointSet,
-        danger: Danger,
-        depth: i32,
-        moves: &mut MoveList,
-    ) -> Chains {
-        points.into_iter().for_each(|point| moves.push((point, 0)));
-        self.net.rank(&self.board, danger, moves);
+    fn rank(&mut self, candidates: PointSet, danger: Danger, moves: &mut MoveList) {
+        candidates.into_iter().for_each(|point| moves.push((point, 0)));
+        let Self { board, net, rankings, .. } = self;
+        rankings.recall_or(board, moves, |moves| net.rank(board, danger, moves));
+    }
+
+    /// Turns logits into priorities.
+    #[inline]
+    fn prioritise(&mut self, danger: Danger, depth: i32, moves: &mut MoveList) -> Chains {
         self.history.adjust(&self.board, &self.params, moves);
         match &mut self.donors {
             Some(donors) if depth >= self.params.donor_depth && danger == Danger::None => {

@@ -39,7 +39,7 @@ impl Searcher<'_> {
         entry: Option<Entry>,
     ) -> i32 {
         let (ply, mover) = (self.board.ply(), self.board.turn());
-        let (danger, mut points) = tactics::candidates(&self.board);
+        let (danger, candidates) = tactics::candidates(&self.board);
         let seeks_threat = danger == Danger::None && task.depth >= self.params.threat_depth;
         let threat = seeks_threat.then(|| self.threatened_fours()).flatten();
         let mut node = Node {
@@ -56,22 +56,20 @@ impl Searcher<'_> {
             threat,
             chain_starts: PointSet::EMPTY,
         };
-        if let Some(excluded) = task.excluded {
-            points.remove(excluded);
-        }
+        let mut tried = task.excluded;
         if let Some(entry) = entry
             && let known = Move::from_index(entry.mv.into())
-            && points.contains(known)
+            && candidates.contains(known)
             && !self.board.is_forbidden(known, mover)
         {
-            points.remove(known);
+            tried = Some(known);
             match self.singular_extension(task, known, &entry) {
                 Ok(extension) => self.try_move::<PRINCIPAL>(&mut node, known, extension, 0),
                 Err(score) => return score,
             }
         }
         if node.best < task.beta && !self.counter.has_ended() {
-            self.try_ranked_moves::<PRINCIPAL>(&mut node, points);
+            self.try_ranked_moves::<PRINCIPAL>(&mut node, candidates, tried);
         }
         if self.counter.has_ended() {
             return 0;
@@ -103,10 +101,19 @@ impl Searcher<'_> {
     }
 
     /// Tries moves by falling priority, until one cuts off or the rest are not worth trying.
-    fn try_ranked_moves<const PRINCIPAL: bool>(&mut self, node: &mut Node, points: PointSet) {
+    fn try_ranked_moves<const PRINCIPAL: bool>(
+        &mut self,
+        node: &mut Node,
+        candidates: PointSet,
+        tried: Option<Move>,
+    ) {
         let Task { depth, beta, .. } = node.task;
         let mut moves = MoveList::new();
-        let chains = self.rank(points, node.danger, depth, &mut moves);
+        self.rank(candidates, node.danger, &mut moves);
+        if let Some(at) = tried.and_then(|tried| moves.iter().position(|mv| mv.0 == tried)) {
+            moves.remove(at);
+        }
+        let chains = self.prioritise(node.danger, depth, &mut moves);
         node.chain_starts = chains.starts;
         node.extension +=
             i32::from(chains.is_threatened && node.threat.is_none()) * self.params.dilay_extension;
