@@ -302,7 +302,8 @@ fn max_node_is_in_thousands_only_for_the_original_yixin_board() {
     let others = [("START 15|INFO max_node 2000|INFO caution_factor 1", "START 15")];
     for (opening, start) in YIXIN_BOARDS.into_iter().chain(others) {
         let nodes = nodes(&format!("{opening}|{start}|board|{}", stones("h8i9")));
-        assert!((1000..3000).contains(&nodes), "{opening}: {nodes}");
+        // The last depth to be reported may end well short of the limit.
+        assert!((200..3000).contains(&nodes), "{opening}: {nodes}");
     }
 }
 

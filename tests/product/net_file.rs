@@ -61,7 +61,7 @@ fn checkers_plays_with_another_net() {
 #[test]
 fn gomoku_plays_with_another_net() {
     let format = &trilude_gomoku::net::file::FORMAT;
-    check::<trilude::gomoku::Engine, _>(format, "h8i9j10", &[(3, 128), (4, 64)]);
+    check::<trilude::gomoku::Engine, _>(format, "h8i9j10", &[(3, 128), (4, 64), (6, 128), (7, 64)]);
 }
 
 #[test]
@@ -69,8 +69,17 @@ fn a_gomoku_net_of_version_2_opens_with_nothing_mixed() {
     let format = &trilude_gomoku::net::file::FORMAT;
     let read = |name| format.read(&fs::read(fixture(name)).unwrap()).unwrap();
     let (shape, weights) = read("../gomoku-v2.net");
-    assert_eq!(shape, [6, 496, 11, 64, 32, 0]);
+    assert_eq!(shape, [6, 496, 11, 64, 32, 0, 0, 0]);
     assert!(weights == read("gomoku.net").1);
+}
+
+#[test]
+fn a_gomoku_net_of_version_3_scores_as_it_did_without_regions() {
+    let mut engine = trilude::gomoku::Engine::default();
+    engine.set_option("NetFile", fixture("../gomoku-v3.net").to_str().unwrap()).unwrap();
+    let position = Game::parse("h8i9j10h9", &Default::default()).unwrap();
+    let line = engine.analyse(&position, &Request::new(Limits::depth(2))).lines.remove(0);
+    assert_eq!((line.moves[0].to_string().as_str(), line.score.centi()), ("f9", 74));
 }
 
 #[test]

@@ -5,17 +5,16 @@ use trilude_gomoku::board::Board;
 use trilude_gomoku::net::file::{Shape, player};
 use trilude_gomoku::net::inputs::{PointInput, net_inputs};
 use trilude_gomoku::net::stations::Reach;
-use trilude_gomoku::net::{Danger, OFFSETS, SUM_SCALE, Vocabulary};
+use trilude_gomoku::net::{Danger, OFFSETS, Vocabulary};
 use trilude_gomoku::{Move, Rule, Rules};
 
+use super::layers::{Activation, PIECE, back, multiply, pieces};
 use super::mixing::{Mixing, RUN, sender};
+use super::regions::Regions;
 use super::rows::Rows;
-use crate::learn::buffer::Buffer;
 use crate::learn::gradient::{add_array, clipped, fixed};
 use crate::learn::{Losses, add_scaled, dot, gated, sigmoid};
 
-/// Vectors are worked on this many numbers at a time. Half a vector is a whole number of pieces.
-const PIECE: usize = 32;
 const MOST_POINTS: usize = (Rules::MAX_SIZE as usize).pow(2);
 /// How much the policy's loss counts beside the value's.
 const POLICY_WEIGHT: f32 = 0.15;
@@ -42,6 +41,7 @@ pub struct Backpropagation {
     vocabularies: [Vocabulary; 2],
     rows: [Rows; 2],
     mixing: Mixing,
+    regions: Regions,
     inputs: Vec<PointInput>,
     /// Each input's vector, the mover's half first.
     vectors: Activation,
@@ -50,56 +50,17 @@ pub struct Backpropagation {
     bias: Activation,
     sum: Activation,
     peaks: Activation,
+    /// Each number's highest sum over a region.
+    highest: Activation,
     hidden: Activation,
+    second: Activation,
     policy: Activation,
-}
-
-/// Some numbers inside the net, and the loss's slope in each.
-struct Activation {
-    values: Buffer<f32>,
-    slopes: Buffer<f32>,
-}
-
-impl Activation {
-    fn new(length: usize) -> Self {
-        Self { values: Buffer::zeroed(length), slopes: Buffer::zeroed(length) }
-    }
-}
-
-#[inline(always)]
-fn pieces(numbers: &[f32]) -> &[[f32; PIECE]] {
-    numbers.as_chunks().0
 }
 
 /// Where a piece of a vector lies in the opponent's rows, whose halves are exchanged.
 #[inline(always)]
 fn opposite(piece: usize, count: usize) -> usize {
     if piece < count / 2 { piece + count / 2 } else { piece - count / 2 }
-}
-
-/// Adds to `sums` the rows of a layer, each times its input.
-#[inline(always)]
-fn multiply(sums: &mut [f32], inputs: &[f32], rows: &[f32]) {
-    let count = sums.len() / PIECE;
-    for (piece, out) in sums.as_chunks_mut::<PIECE>().0.iter_mut().enumerate() {
-        let mut sum = *out;
-        for (&input, row) in inputs.iter().zip(pieces(rows).chunks_exact(count)) {
-            add_scaled(&mut sum, input, &row[piece]);
-        }
-        *out = sum;
-    }
-}
-
-/// Adds to the slopes of a layer's rows and of its inputs, given those of its sums.
-#[inline(always)]
-fn back(slopes: &[f32], inputs: &mut Activation, rows: &[f32], row_slopes: &mut [f32]) {
-    let rows = rows.chunks_exact(slopes.len()).zip(row_slopes.chunks_exact_mut(slopes.len()));
-    for ((row, row_slopes), (&input, slope)) in
-        rows.zip(inputs.values.iter().zip(&mut *inputs.slopes))
-    {
-        add_scaled(row_slopes, input, slopes);
-        *slope += dot(row, slopes);
-    }
 }
 
 fn cross_entropy(target: f32, guess: f32) -> f32 {
@@ -116,6 +77,7 @@ impl Backpropagation {
             starts: Side::BOTH.map(|side| player(rule, side) * shape.size()),
             rows: vocabularies.each_ref().map(|words| Rows::new(words, shape.width)),
             mixing: Mixing::new(shape, &vocabularies),
+            regions: Regions::new(shape),
             vocabularies,
             inputs: Vec::new(),
             vectors: Activation::new(MOST_POINTS * shape.width),
@@ -123,7 +85,9 @@ impl Backpropagation {
             bias,
             sum,
             peaks: Activation::new(shape.mixed),
+            highest: Activation::new(shape.regional),
             hidden: Activation::new(shape.hidden),
+            second: Activation::new(shape.second),
             policy,
         }
     }
@@ -176,14 +140,21 @@ impl Backpropagation {
         self.embed(sides);
         self.mixing.list(board, &reach, &self.vocabularies, &self.inputs);
         self.mixing.forward(board.turn(), self.vectors.values.as_chunks_mut().0);
+        self.regions.list(board.rules(), &self.inputs);
         self.pool();
 
         let (sum, hidden) = (&*self.sum.values, &mut *self.hidden.values);
         hidden.copy_from_slice(own.hidden_bias);
         multiply(hidden, sum, own.hidden);
         multiply(hidden, &self.peaks.values, own.peaks);
+        multiply(hidden, &self.highest.values, own.regions);
         hidden.iter_mut().for_each(|unit| *unit = gated(*unit, *unit));
-        let value = sigmoid(dot(sum, own.direct) + dot(hidden, own.value));
+        let second = &mut *self.second.values;
+        second.copy_from_slice(own.second_bias);
+        multiply(second, hidden, own.second);
+        second.iter_mut().for_each(|unit| *unit = gated(*unit, *unit));
+        let value =
+            sigmoid(dot(sum, own.direct) + dot(hidden, own.value) + dot(second, own.second_value));
         let least = cross_entropy(label.result, label.result);
         losses.add(VALUE, cross_entropy(label.result, value) - least);
         let policy = danger as usize * width;
@@ -195,6 +166,7 @@ impl Backpropagation {
         for (activation, weights, slopes) in [
             (&mut self.sum, own.direct, own_slopes.direct),
             (&mut self.hidden, own.value, own_slopes.value),
+            (&mut self.second, own.second_value, own_slopes.second_value),
         ] {
             add_scaled(slopes, error, &activation.values);
             activation
@@ -205,13 +177,16 @@ impl Backpropagation {
         }
         add_scaled(&mut own_slopes.policy[policy..], 1.0, &self.policy.slopes);
         back(&self.policy.slopes, &mut self.hidden, own.steering, own_slopes.steering);
-        for (slope, &unit) in self.hidden.slopes.iter_mut().zip(&*self.hidden.values) {
-            *slope = gated(*slope, unit);
+        if shape.second > 0 {
+            self.second.unrectify(own_slopes.second_bias);
+            back(&self.second.slopes, &mut self.hidden, own.second, own_slopes.second);
         }
-        add_scaled(own_slopes.hidden_bias, 1.0, &self.hidden.slopes);
+        self.hidden.unrectify(own_slopes.hidden_bias);
         back(&self.hidden.slopes, &mut self.sum, own.hidden, own_slopes.hidden);
         self.peaks.slopes.fill(0.0);
         back(&self.hidden.slopes, &mut self.peaks, own.peaks, own_slopes.peaks);
+        self.highest.slopes.fill(0.0);
+        back(&self.hidden.slopes, &mut self.highest, own.regions, own_slopes.regions);
         self.unpool();
         self.mixing.backward(
             board.turn(),
@@ -244,21 +219,21 @@ impl Backpropagation {
         }
     }
 
-    /// Rectifies the vectors, and finds their scaled sum and the peaks of what received.
+    /// Rectifies the vectors, and finds their sums by board and by region, and the peaks of what received.
     #[inline(always)]
     fn pool(&mut self) {
         let (count, size) = (self.shape.width / PIECE, self.inputs.len() * self.shape.width);
         let vectors = self.vectors.values[..size].as_chunks_mut::<PIECE>().0;
+        let sums = self.regions.sums.as_chunks_mut::<PIECE>().0;
         for piece in 0..count {
-            let mut sum = [0.0; PIECE];
-            for vector in vectors.chunks_exact_mut(count) {
-                let mut numbers = vector[piece];
+            for (vector, patch) in vectors.chunks_exact_mut(count).zip(&self.regions.patches) {
+                let (mut numbers, mut sum) = (vector[piece], sums[patch * count + piece]);
                 numbers.iter_mut().for_each(|number| *number = gated(*number, *number));
-                add_scaled(&mut sum, SUM_SCALE, &numbers);
-                vector[piece] = numbers;
+                add_scaled(&mut sum, 1.0, &numbers);
+                (vector[piece], sums[patch * count + piece]) = (numbers, sum);
             }
-            self.sum.values.as_chunks_mut().0[piece] = sum;
         }
+        self.regions.forward(&mut self.sum.values, &mut self.highest.values);
         for (nth, out) in self.peaks.values.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
             let (receiver, mut peaks) = (sender(self.shape, nth) + 1, [0.0; RUN]);
             for vector in self.vectors.values[..size].chunks_exact(self.shape.width) {
@@ -273,22 +248,25 @@ impl Backpropagation {
     /// Finds the slopes of the vectors before they were rectified.
     #[inline(always)]
     fn unpool(&mut self) {
+        self.regions.backward(&self.sum.slopes, &self.highest.slopes);
         let count = self.shape.width / RUN;
         let run = |numbers: &[f32], nth: usize| numbers.as_chunks::<RUN>().0[nth];
         let Activation { values, slopes } = &mut self.vectors;
         let (vectors, slopes) = (values.as_chunks::<RUN>().0, slopes.as_chunks_mut::<RUN>().0);
         for piece in 0..count {
-            let (sum_slope, policy) =
-                (run(&self.sum.slopes, piece), run(&self.policy.values, piece));
+            let policy = run(&self.policy.values, piece);
             let received =
                 (0..self.shape.mixed / RUN).find(|&nth| sender(self.shape, nth) + 1 == piece);
             let [peak, peak_slope] = [&self.peaks.values, &self.peaks.slopes]
                 .map(|numbers| received.map_or([0.0; RUN], |nth| run(numbers, nth)));
-            for (nth, &logit_slope) in self.logits.iter().enumerate() {
+            for (nth, (&logit_slope, patch)) in
+                self.logits.iter().zip(&self.regions.patches).enumerate()
+            {
+                let sum_slope = run(&self.regions.sums, patch * count + piece);
                 let (vector, mut slope) = (vectors[nth * count + piece], [0.0; RUN]);
                 for at in 0..RUN {
                     let as_peak = peak_slope[at] - gated(peak_slope[at], peak[at] - vector[at]);
-                    let real = SUM_SCALE * sum_slope[at] + logit_slope * policy[at] + as_peak;
+                    let real = sum_slope[at] + logit_slope * policy[at] + as_peak;
                     slope[at] = gated(real, vector[at]);
                 }
                 slopes[nth * count + piece] = slope;

@@ -4,9 +4,11 @@ mod duel;
 mod fit;
 mod games;
 mod gradient;
+mod layers;
 mod mixing;
 mod model;
 mod openings;
+mod regions;
 mod revival;
 mod rows;
 mod selfplay;
@@ -75,6 +77,15 @@ enum Command {
         #[command(flatten)]
         settings: fit::Settings,
     },
+    /// Give a net the parts that it lacks, and more hidden units for `fit --revive` to put to work
+    Grow {
+        net: PathBuf,
+        /// The file to write the grown net to
+        out: PathBuf,
+        /// Its hidden units [default: as many as it has]
+        #[arg(long)]
+        hidden: Option<usize>,
+    },
     /// Play one net or set of search parameters against another, and print the first's lead
     Duel {
         /// The challenger's net [default: the engine's own]
@@ -105,6 +116,7 @@ fn run(command: &Command, seed: u64) -> Result<()> {
         Command::Fit { games, out, net, settings } => {
             settings.fit(net.as_deref(), games, seed, out)
         }
+        Command::Grow { net, out, hidden } => weights::grow(net, out, *hidden),
         Command::Duel { challenger, defender, settings, nodes } => {
             let nets = [challenger.as_deref(), defender.as_deref()];
             Duel { nets, tables: None, nodes: *nodes, seed }.run::<Engine>(settings)

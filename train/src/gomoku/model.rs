@@ -118,14 +118,15 @@ impl Model {
 
 /// The matrices among a player's weights. Outlines and patterns are one, as words use both.
 fn grids(shape: Shape) -> Vec<Grid> {
-    let (places, Shape { width, hidden, mixed }) = (shape.places(), shape);
+    let (places, Shape { width, hidden, mixed, second, .. }) = (shape.places(), shape);
     let lines = places.line_outlines;
     let middle = lines.start.midpoint(lines.end);
     let matrices = [
         (places.outlines.start..places.patterns.end, width),
         (places.hidden.start..places.hidden_bias.end, hidden),
         (places.policy.start..places.steering.end, width),
-        (places.peaks, hidden),
+        (places.peaks.start..places.regions.end, hidden),
+        (places.second.start..places.second_bias.end, second),
         (lines.start..middle, 2 * mixed),
         (middle..lines.end, 2 * mixed),
         (places.line_patterns, 2 * mixed),
@@ -231,5 +232,35 @@ impl learn::Model for Model {
         let mut weights = vec![0.0; self.size()];
         (0..PLAYERS).for_each(|player| self.compose(player, &mut weights));
         self.shape.encode(&weights)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use trilude_gomoku::net::{Accumulator, Network, SCORE_SCALE};
+
+    use super::*;
+    use crate::learn::{Learner, sigmoid};
+
+    #[test]
+    fn it_values_positions_as_the_engine_does() {
+        let net = Net::embedded();
+        for (rule, size) in [(Rule::Renju, 15), (Rule::Freestyle, 20), (Rule::Caro, 13)] {
+            let rules = Rules::new(rule, size, size).unwrap();
+            let mut board = Board::new(&Position::start(&rules));
+            let mut engine = Accumulator::new(Arc::new(Network::new(&net, rule)), &board);
+            let ply = |mv: &str| {
+                let (best, score) = (mv.parse().unwrap(), engine.evaluate(&board));
+                board.make(best);
+                (best, Some(Label { result: sigmoid(score as f32 / SCORE_SCALE), best }))
+            };
+            let plies = "h8 i9 j10 h9 g9 i7 i8 j8 h10 k9 l10 i10 f8 i11".split(' ').map(ply);
+            let game = LabelledGame { rules, plies: plies.collect() };
+            let batch = Batch { games: vec![&game], sampling: 1, seed: 0 };
+            let losses = Learner::new(Model::new(&net, 0.0, 0, false)).measure(&batch);
+            assert!(!losses.is_empty() && losses.means()[0] < 5e-4, "{rule} {:?}", losses.means());
+        }
     }
 }

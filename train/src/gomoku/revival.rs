@@ -45,14 +45,17 @@ pub fn revived(net: &Net) -> Net {
         // Every player's twins part in the same way.
         let (parts, mut random) = (shape.parts_mut(weights), Random::seed_from_u64(0));
         for &(dead, live, size) in &twins {
-            for row in
-                parts.hidden.chunks_mut(shape.hidden).chain(parts.peaks.chunks_mut(shape.hidden))
-            {
+            let layers = [&mut *parts.hidden, &mut *parts.peaks, &mut *parts.regions];
+            for row in layers.into_iter().flat_map(|rows| rows.chunks_mut(shape.hidden)) {
                 let shift = size * random.random_range(-PARTING..PARTING);
                 (row[dead], row[live]) = (row[live] + shift, row[live] - shift);
             }
             parts.hidden_bias[dead] = parts.hidden_bias[live];
-            for (outputs, count) in [(&mut *parts.value, 1), (&mut *parts.steering, shape.width)] {
+            for (outputs, count) in [
+                (&mut *parts.value, 1),
+                (&mut *parts.steering, shape.width),
+                (&mut *parts.second, shape.second),
+            ] {
                 let row = live * count..(live + 1) * count;
                 outputs[row.clone()].iter_mut().for_each(|weight| *weight /= 2.0);
                 outputs.copy_within(row, dead * count);
@@ -90,7 +93,7 @@ mod tests {
         let mut weights: Vec<_> = (0..PLAYERS).flat_map(|player| sound.player(player)).collect();
         for player in weights.chunks_mut(shape.size()) {
             let parts = shape.parts_mut(player);
-            for rows in [parts.hidden, parts.peaks, parts.hidden_bias] {
+            for rows in [parts.hidden, parts.peaks, parts.regions, parts.hidden_bias] {
                 rows.chunks_mut(shape.hidden).for_each(|row| row[..4].fill(0.0));
             }
         }

@@ -2,12 +2,16 @@
 
 use std::path::Path;
 
-use anyhow::{Error, Result};
+use anyhow::{Error, Result, ensure};
 use rand::{Rng as _, SeedableRng as _};
 use trilude_gomoku::net::Net;
 use trilude_gomoku::net::file::{PLAYERS, Parts, Shape};
 
 use crate::{Random, files};
+
+/// The units of a new second layer, and the most that its weights start at.
+const SECOND: usize = 32;
+const SECOND_SIZE: f32 = 0.25;
 
 /// The sizes of a net. One that is read from a file has its own.
 #[derive(Clone, Copy, clap::Args)]
@@ -27,19 +31,30 @@ pub struct Sizes {
 impl Sizes {
     /// The net at `path`, or else one of these sizes that knows nothing.
     pub fn starting_net(self, path: Option<&Path>) -> Result<Net> {
-        let parse = |file: &[u8]| Net::from_bytes(file).map_err(Error::msg);
         if let Some(path) = path {
             return files::read(path, parse);
         }
-        let shape = Shape { width: self.width, hidden: self.hidden, mixed: self.mixed };
+        let Self { width, hidden, mixed } = self;
+        let shape = Shape { width, hidden, mixed, regional: width, second: SECOND };
         shape.check().map_err(Error::msg)?;
         let (mut random, mut weights) = (Random::seed_from_u64(0), vec![0.0; shape.size()]);
-        let Parts { outlines, patterns, bias, hidden, value, policy, peaks, fadings, .. } =
-            shape.parts_mut(&mut weights);
+        let Parts {
+            outlines,
+            patterns,
+            bias,
+            hidden,
+            value,
+            policy,
+            peaks,
+            regions,
+            second,
+            fadings,
+            ..
+        } = shape.parts_mut(&mut weights);
         // A sum of more terms starts from smaller ones.
         let (wide, deep) = ((64.0 / self.width as f32).sqrt(), (32.0 / self.hidden as f32).sqrt());
-        let sizes = [0.03, 0.2, 0.1 * wide, 0.05 * deep, 0.05 * wide, 0.1];
-        let drawn = [outlines, patterns, hidden, value, policy, peaks];
+        let sizes = [0.03, 0.2, 0.1 * wide, 0.05 * deep, 0.05 * wide, 0.1, 0.1 * wide, SECOND_SIZE];
+        let drawn = [outlines, patterns, hidden, value, policy, peaks, regions, second];
         for (numbers, size) in drawn.into_iter().zip(sizes) {
             numbers.fill_with(|| random.random_range(-size..size));
         }
@@ -52,4 +67,46 @@ impl Sizes {
         }
         parse(&shape.encode(&weights.repeat(PLAYERS)))
     }
+}
+
+fn parse(file: &[u8]) -> Result<Net> {
+    Net::from_bytes(file).map_err(Error::msg)
+}
+
+/// Writes a net that answers as the one at `path` does, since nothing that it gains has any weight
+/// in the outputs yet.
+pub fn grow(path: &Path, out: &Path, hidden: Option<usize>) -> Result<()> {
+    let net = files::read(path, parse)?;
+    let old = net.shape;
+    let new = Shape {
+        hidden: hidden.unwrap_or(old.hidden),
+        regional: old.width,
+        second: old.second.max(SECOND),
+        ..old
+    };
+    new.check().map_err(Error::msg)?;
+    ensure!(new.hidden >= old.hidden, "the net has {} hidden units already", old.hidden);
+    let mut numbers = Vec::new();
+    for player in (0..PLAYERS).map(|player| net.player(player)) {
+        let (parts, zeros) = (old.parts(&player), vec![0.0; new.hidden - old.hidden]);
+        let widened = |rows: &[f32]| -> Vec<f32> {
+            rows.chunks(old.hidden).flat_map(|row| [row, &zeros].concat()).collect()
+        };
+        numbers.extend([parts.outlines, parts.patterns, parts.bias].concat());
+        numbers.extend(widened(&[parts.hidden, parts.hidden_bias, parts.value].concat()));
+        numbers.extend([parts.direct, parts.policy, parts.steering].concat());
+        numbers.extend(zeros.repeat(old.width));
+        numbers.extend(parts.nearness);
+        numbers.extend(widened(&[parts.peaks, parts.regions].concat()));
+        numbers.extend(vec![0.0; (new.regional - old.regional) * new.hidden]);
+        let mut random = Random::seed_from_u64(0);
+        let drawn = (0..old.hidden * (new.second - old.second))
+            .map(|_| random.random_range(-SECOND_SIZE..SECOND_SIZE));
+        numbers.extend(parts.second.iter().copied().chain(drawn));
+        numbers.extend(zeros.repeat(new.second));
+        numbers.extend([parts.second_bias, parts.second_value].concat());
+        numbers.extend(vec![0.0; 2 * (new.second - old.second)]);
+        numbers.extend([parts.fadings, parts.line_outlines, parts.line_patterns].concat());
+    }
+    files::write(out, &new.encode(&numbers))
 }

@@ -45,6 +45,18 @@ fn gomoku_games_open_and_are_not_played_again() {
 }
 
 #[test]
+fn a_gomoku_net_grows_and_keeps_its_answers() {
+    let folder = Folder::new(GOMOKU).with("gomoku-games/0-000000.games", "games/0.games");
+    let folder = folder.with("gomoku.net", "old");
+    folder.run("grow old new --hidden 64");
+    let report = folder.run("fit games --out out --net new --rate 0 --epochs 1");
+    assert!(report.ends_with("held out value 0.0603, policy 1.498\n"), "{report}");
+    assert!(folder.read("new").len() > folder.read("old").len() + 6 * 2 * 64 * 64);
+    let refusal = folder.command("grow new out --hidden 32").output().unwrap().stderr;
+    assert!(String::from_utf8(refusal).unwrap().contains("has 64 hidden units already"));
+}
+
+#[test]
 fn backgammon_samples_open_and_a_run_goes_on() {
     let folder = Folder::new(BACKGAMMON).with("backgammon.net", "run/backgammon.net");
     let folder = folder.with("backgammon.samples", "run/memory.samples");

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use arrayvec::ArrayVec;
 use trilude_core::Side;
-use trilude_nn::{Block, Simd, with_simd};
+use trilude_nn::{Block, Blocks, Simd, with_simd};
 
 use super::geometry::{Danger, offset};
 use super::head::{Activations, POLICY_UNIT, peak_as_input, sum_as_input};
 use super::mixing::{Mixed, Tiles};
-use super::network::{Embedding, Network, Tile, VECTOR_UNIT};
+use super::network::{Network, VECTOR_UNIT};
+use super::plane::{Change, Plane};
+use super::regions::Patches;
 use super::stations::{Reach, Stations, place};
 use crate::Move;
 use crate::board::{Board, CELLS, Direction, PointSet};
@@ -26,25 +28,11 @@ struct Step {
     used: usize,
 }
 
-/// What a move does to one point's vector: each side loses a word and gains one.
-struct Change {
-    vector: u32,
-    gone: [u16; 2],
-    come: [u16; 2],
-}
-
-/// One tile of every vector.
-struct Plane {
-    /// A stack. A move pushes new vectors for the points it changes, so undoing it copies nothing.
-    vectors: Vec<Tile>,
-    /// The sum of the rectified vectors, at the start and after each step.
-    sums: Vec<Tile>,
-}
-
 /// Every empty point's vector, for one board as it makes and undoes moves.
 pub struct Accumulator {
     network: Arc<Network>,
     planes: Vec<Plane>,
+    patches: Patches,
     /// For each vector, its point and the vector that it replaced.
     replaced: Vec<(Move, u32)>,
     used: usize,
@@ -67,13 +55,19 @@ impl Accumulator {
     pub fn new(network: Arc<Network>, board: &Board) -> Self {
         debug_assert_eq!(board.ply(), 0);
         let (mut current, mut words) = (Box::new([0; CELLS]), Vec::new());
+        let patches = Patches::new(board.rules(), network.has_regions);
         for point in board.empties() {
             current[point.index()] = words.len() as u32;
             let shapes = |direction| board.tables().shapes(board.lines().window(point, direction));
-            words.push(Direction::ALL.map(|direction| network.words(shapes(direction))));
+            words.push((point, Direction::ALL.map(|direction| network.words(shapes(direction)))));
         }
         Self {
-            planes: network.embeddings.iter().map(|weights| Plane::new(weights, &words)).collect(),
+            planes: network
+                .embeddings
+                .iter()
+                .map(|weights| Plane::new(weights, &words, &patches))
+                .collect(),
+            patches,
             replaced: vec![(Move::PASS, 0); words.len()],
             used: words.len(),
             current,
@@ -159,27 +153,39 @@ impl Accumulator {
         }
     }
 
-    /// Mixes the vectors, and puts their sum and their peaks in the activations.
+    /// Mixes the vectors, and pools them into the activations.
     #[inline(always)]
     fn pool<S: Simd>(&mut self, simd: S, board: &Board) {
-        let (network, ply) = (&*self.network, board.ply());
-        let pooled = &mut self.activations.pooled;
+        let (network, patches, ply) = (&*self.network, &self.patches, board.ply());
+        if !self.mixed.is_empty() {
+            self.reached = self.reaches[ply].points & board.empties();
+            self.stations.follow(board, &self.reaches[ply], &network.vocabularies);
+        }
+        let (pooled, mixers) =
+            (&mut self.activations.pooled, &network.mixers[board.turn().index()]);
+        let (mut peaks, mut regions) = (Blocks::new(), Blocks::new());
         pooled.clear();
-        for plane in &self.planes {
-            pooled.push(sum_as_input(plane.sums[ply][0]));
-            pooled.push(sum_as_input(plane.sums[ply][1]));
+        for (nth, plane) in self.planes.iter().enumerate() {
+            let (first, second) = plane.sums[2 * ply * patches.count..].split_at(patches.count);
+            let second = match self.mixed.get_mut(nth) {
+                Some(mixed) => {
+                    let tiles = Tiles { stack: &plane.vectors, current: &self.current };
+                    let points = (self.reached, patches);
+                    let [sum, highest, peak] =
+                        mixed.mix(simd, &mixers[nth], tiles, &self.stations, points);
+                    peaks.push(peak_as_input(simd, peak));
+                    [sum, highest]
+                }
+                None => patches.pool(simd, second),
+            };
+            for [sum, highest] in [patches.pool(simd, first), second] {
+                pooled.push(sum_as_input(sum));
+                regions.push(highest);
+            }
         }
-        if self.mixed.is_empty() {
-            return;
-        }
-        self.reached = self.reaches[ply].points & board.empties();
-        self.stations.follow(board, &self.reaches[ply], &network.vocabularies);
-        let mixers = &network.mixers[board.turn().index()];
-        for (nth, (mixed, weights)) in self.mixed.iter_mut().zip(mixers).enumerate() {
-            let tiles = Tiles { stack: &self.planes[nth].vectors, current: &self.current };
-            let [sum, peak] = mixed.mix(simd, weights, tiles, &self.stations, self.reached);
-            pooled[2 * nth + 1] = sum_as_input(sum);
-            pooled.push(peak_as_input(simd, peak));
+        pooled.extend(peaks.iter().copied());
+        if network.has_regions {
+            pooled.extend(regions.iter().copied());
         }
     }
 
@@ -193,7 +199,8 @@ impl Accumulator {
         }
         let mut changes = ArrayVec::<Change, VECTORS_PER_MOVE>::new();
         let (network, tables) = (&*self.network, board.tables());
-        let covered = (!mv.is_pass()).then(|| self.current[mv.index()] as usize);
+        let covered =
+            (!mv.is_pass()).then(|| (self.current[mv.index()] as usize, self.patches.of(mv)));
         if covered.is_some() {
             let mover = Side::BOTH[(board.turn().index() + board.ply() - ply) % 2];
             let replaced = &mut self.replaced[first..][..VECTORS_PER_MOVE];
@@ -206,13 +213,20 @@ impl Accumulator {
                     let vector =
                         std::mem::replace(&mut self.current[point.index()], (first + nth) as u32);
                     replaced[nth] = (point, vector);
-                    changes.push(Change { vector, gone, come });
+                    changes.push(Change {
+                        vector,
+                        patch: self.patches.of(point) as u32,
+                        gone,
+                        come,
+                    });
                 }
             }
         }
         for (plane, weights) in self.planes.iter_mut().zip(&network.embeddings) {
-            plane.sums.truncate(ply + 1);
-            plane.apply(simd, weights, covered, &changes, first);
+            let length = 2 * self.patches.count;
+            plane.sums.truncate((ply + 1) * length);
+            plane.sums.extend_from_within(ply * length..);
+            plane.apply(simd, weights, covered, &changes, (first, self.patches.count));
         }
         self.used += changes.len();
     }
@@ -224,63 +238,6 @@ impl Accumulator {
     }
 }
 
-impl Plane {
-    /// `words` are each point's, by direction and side.
-    fn new(weights: &Embedding, words: &[[[u16; 2]; 4]]) -> Self {
-        let add = |to: &mut Tile, tile: &Tile, least: i16| {
-            for (to, block) in to.iter_mut().zip(tile) {
-                to.0.iter_mut()
-                    .zip(block.0)
-                    .for_each(|(to, lane)| *to = to.wrapping_add(lane.max(least)));
-            }
-        };
-        let (mut vectors, mut sum) = (vec![weights.bias; words.len()], [Block::ZERO; 2]);
-        for (vector, words) in vectors.iter_mut().zip(words) {
-            for (rows, &word) in words.iter().flat_map(|words| weights.rows.iter().zip(words)) {
-                if word != 0 {
-                    add(vector, &rows[usize::from(word)], i16::MIN);
-                }
-            }
-            add(&mut sum, vector, 0);
-        }
-        Self { vectors, sums: vec![sum] }
-    }
-
-    /// Writes the changed vectors from `first` on, and pushes the sum without the `covered` one.
-    #[inline(always)]
-    fn apply<S: Simd>(
-        &mut self,
-        simd: S,
-        weights: &Embedding,
-        covered: Option<usize>,
-        changes: &[Change],
-        first: usize,
-    ) {
-        let (old, new) = self.vectors.split_at_mut(first);
-        let (black, white) = (&weights.rows[0][..], &weights.rows[1][..]);
-        let mut sum = simd.load_tile(self.sums.last().expect("the first sum stays"));
-        if let Some(covered) = covered {
-            for (sum, block) in sum.iter_mut().zip(&old[covered]) {
-                *sum = simd.sub(*sum, simd.rectify(simd.load(block)));
-            }
-        }
-        for (Change { vector, gone, come }, new) in changes.iter().zip(new) {
-            let old = &old[*vector as usize];
-            let gone = [&black[usize::from(gone[0])], &white[usize::from(gone[1])]];
-            let come = [&black[usize::from(come[0])], &white[usize::from(come[1])]];
-            for at in 0..2 {
-                let was = simd.load(&old[at]);
-                let kept =
-                    simd.sub(simd.sub(was, simd.load(&gone[0][at])), simd.load(&gone[1][at]));
-                let is = simd.add(simd.add(kept, simd.load(&come[0][at])), simd.load(&come[1][at]));
-                sum[at] = simd.add(sum[at], simd.sub(simd.rectify(is), simd.rectify(was)));
-                new[at] = simd.store(is);
-            }
-        }
-        self.sums.push([simd.store(sum[0]), simd.store(sum[1])]);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use trilude_core::Game;
@@ -288,7 +245,7 @@ mod tests {
     use trilude_nn::Isa;
 
     use super::*;
-    use crate::net::file::{Net, PLAYERS, Shape};
+    use crate::net::file::{FORMAT, Net, PLAYERS, Shape};
     use crate::{Position, Rule, Rules};
 
     fn accumulator(net: &Net, isa: Isa, board: &Board) -> Accumulator {
@@ -304,7 +261,7 @@ mod tests {
     /// The built-in net with zeros after each half of every vector and after the hidden units.
     fn widened() -> Net {
         let (net, mut numbers) = (Net::embedded(), Vec::new());
-        let Shape { width, hidden, mixed } = net.shape;
+        let Shape { width, hidden, mixed, regional, second } = net.shape;
         let pad = |numbers: &[f32], run: usize| -> Vec<f32> {
             numbers.chunks(run).flat_map(|run| [run, &vec![0.0; run.len()]].concat()).collect()
         };
@@ -319,12 +276,30 @@ mod tests {
             numbers.extend(pad(&pad(player.steering, width / 2), 2 * width * hidden));
             numbers.extend(player.nearness);
             numbers.extend(pad(&pad(player.peaks, hidden), mixed * hidden));
+            numbers.extend(pad(&pad(player.regions, hidden), width * hidden));
+            numbers.extend(pad(player.second, hidden * second));
+            numbers.extend([player.second_bias, player.second_value].concat());
             for vectors in [player.fadings, player.line_outlines, player.line_patterns] {
                 numbers.extend(pad(vectors, mixed / 2));
             }
         }
-        let shape = Shape { width: 2 * width, hidden: 2 * hidden, mixed: 2 * mixed };
+        let shape = Shape {
+            width: 2 * width,
+            hidden: 2 * hidden,
+            mixed: 2 * mixed,
+            regional: 2 * regional,
+            second,
+        };
         Net::from_bytes(&shape.encode(&numbers)).unwrap()
+    }
+
+    #[test]
+    fn the_largest_shape_runs() {
+        let [.., width, hidden, mixed, regional, second] = FORMAT.sizes.map(|size| size.most);
+        let shape = Shape { width, hidden, mixed, regional, second };
+        let net = Net::from_bytes(&shape.encode(&vec![0.0; PLAYERS * shape.size()])).unwrap();
+        let board = Board::new(&Position::start(&Rules::default()));
+        assert_eq!(accumulator(&net, Isa::best(), &board).evaluate(&board), 0);
     }
 
     #[test]

@@ -13,22 +13,28 @@ use crate::board::Pattern;
 pub const PLAYERS: usize = Rule::ALL.len() + 1;
 /// A stored weight is a multiple of one over this.
 pub(super) const STEPS_PER_UNIT: f32 = 2048.0;
+pub(super) const MOST_WIDTH: usize = 1024;
+pub(super) const MOST_MIXED: usize = 128;
 const PATTERNS: usize = Pattern::ALL.len();
 
-/// The sizes are `[players, outlines, patterns, width, hidden, mixed]`. The weights are the
-/// [`Parts`] of each player, field by field.
-pub const FORMAT: NetFormat<6> = NetFormat {
+/// The sizes are `[players, outlines, patterns, width, hidden, mixed, regional, second]`. The
+/// weights are the [`Parts`] of each player, field by field.
+pub const FORMAT: NetFormat<8> = NetFormat {
     name: "gomoku net",
     magic: *b"TRGN",
     sizes: [
         Size::fixed("players", 6, PLAYERS),
         Size::fixed("outlines", 496, OUTLINES),
         Size::fixed("patterns", 11, PATTERNS),
-        Size::free("numbers in a point's vector", 64, 64, 1024),
+        Size::free("numbers in a point's vector", 64, 64, MOST_WIDTH),
         Size::free("hidden units", 32, 32, 256),
-        Size::optional("mixed numbers", 3, 32, 128),
+        Size::optional("mixed numbers", 3, 32, MOST_MIXED),
+        Size::optional("numbers pooled by region", 4, 64, MOST_WIDTH),
+        Size::optional("units in a second layer", 4, 32, 128),
     ],
-    count: |[players, .., width, hidden, mixed]| players * Shape { width, hidden, mixed }.size(),
+    count: |[players, .., width, hidden, mixed, regional, second]| {
+        players * Shape { width, hidden, mixed, regional, second }.size()
+    },
 };
 static EMBEDDED: &[u8] = include_bytes!("../../assets/gomoku.net");
 
@@ -47,6 +53,10 @@ pub struct Shape {
     /// How many numbers of a vector are sent along its lines, and how many receive them. From the
     /// start of each half, 16 that send alternate with 16 that receive.
     pub mixed: usize,
+    /// How many numbers of a vector are also pooled by region: all or none.
+    pub regional: usize,
+    /// The size of a second layer, after the hidden one, which only the value uses.
+    pub second: usize,
 }
 
 /// What one player uses under one rule. In a vector the player's own half comes first.
@@ -72,6 +82,12 @@ pub struct Parts<T> {
     pub nearness: T,
     /// The hidden layer's row for the highest value of each number that receives.
     pub peaks: T,
+    /// And its row for each number's highest sum over a region.
+    pub regions: T,
+    /// A row for each hidden unit.
+    pub second: T,
+    pub second_bias: T,
+    pub second_value: T,
     /// For each kind of gap, what sets the [`fading`](super::fading) of the numbers that cross it.
     pub fadings: T,
     /// For each of the mover's, and then each of the waiter's: a shift of the numbers that are
@@ -83,7 +99,7 @@ pub struct Parts<T> {
 impl Shape {
     #[inline(always)]
     fn split<T>(self, mut take: impl FnMut(usize) -> T) -> Parts<T> {
-        let Self { width, hidden, mixed } = self;
+        let Self { width, hidden, mixed, regional, second } = self;
         Parts {
             outlines: take(OUTLINES * width),
             patterns: take(PATTERNS * width),
@@ -96,6 +112,10 @@ impl Shape {
             steering: take(hidden * width),
             nearness: take(Danger::COUNT * 2 * OFFSETS),
             peaks: take(mixed * hidden),
+            regions: take(regional * hidden),
+            second: take(hidden * second),
+            second_bias: take(second),
+            second_value: take(second),
             fadings: take(GAPS * mixed),
             line_outlines: take(2 * OUTLINES * 2 * mixed),
             line_patterns: take(2 * PATTERNS * 2 * mixed),
@@ -128,16 +148,30 @@ impl Shape {
         self.split(|length| numbers.split_off_mut(..length).expect("these are a player's numbers"))
     }
 
-    fn sizes(self) -> [usize; 6] {
-        [PLAYERS, OUTLINES, PATTERNS, self.width, self.hidden, self.mixed]
+    fn sizes(self) -> [usize; 8] {
+        [
+            PLAYERS,
+            OUTLINES,
+            PATTERNS,
+            self.width,
+            self.hidden,
+            self.mixed,
+            self.regional,
+            self.second,
+        ]
     }
 
     /// Refuses a shape that cannot be run.
     pub fn check(self) -> Result<(), String> {
-        let Self { width, mixed, .. } = self;
+        let Self { width, mixed, regional, .. } = self;
         FORMAT.check(self.sizes())?;
         if 2 * mixed > width {
             return Err(format!("the gomoku net mixes {mixed} numbers, over half of its {width}"));
+        }
+        if regional != 0 && regional != width {
+            return Err(format!(
+                "the gomoku net pools {regional} of its {width} numbers by region, not all or none"
+            ));
         }
         Ok(())
     }
@@ -163,8 +197,8 @@ impl Net {
     }
 
     pub fn from_bytes(file: &[u8]) -> Result<Self, String> {
-        let ([.., width, hidden, mixed], weights) = FORMAT.read(file)?;
-        let shape = Shape { width, hidden, mixed };
+        let ([.., width, hidden, mixed, regional, second], weights) = FORMAT.read(file)?;
+        let shape = Shape { width, hidden, mixed, regional, second };
         shape.check()?;
         Ok(Self { shape, weights })
     }

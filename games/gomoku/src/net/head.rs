@@ -1,16 +1,19 @@
 //! The layers that turn the pooled vectors into a score, and into the policy's weights.
 
+use arrayvec::ArrayVec;
 use trilude_core::Side;
 use trilude_nn::layers::Dense;
 use trilude_nn::simd::LANES;
 use trilude_nn::{Block, Blocks, Simd};
 
-use super::file::{Parts, STEPS_PER_UNIT, Shape};
+use super::file::{MOST_MIXED, MOST_WIDTH, Parts, STEPS_PER_UNIT, Shape};
 use super::geometry::{Danger, OFFSETS};
 use super::network::{VECTOR_UNIT, place_of_lane, quantise};
 
 /// The summed vectors are multiplied by this on their way in to the hidden layer.
 pub const SUM_SCALE: f32 = 0.125;
+/// A region's sum is multiplied by this, which makes it an input as it stands.
+pub const REGION_SCALE: f32 = VECTOR_UNIT / (1 << INPUT_BITS) as f32;
 /// A score is the logit of the expected result, times this.
 pub const SCORE_SCALE: f32 = 200.0;
 /// The policy's weights hold multiples of one over this.
@@ -19,12 +22,17 @@ pub const POLICY_UNIT: f32 = 1024.0;
 const INPUT_BITS: i32 = 9;
 const WEIGHT_BITS: i32 = (STEPS_PER_UNIT as u32).ilog2() as i32;
 
+/// The blocks that the largest shape pools.
+const MOST_POOLED: usize = (2 * MOST_WIDTH + MOST_MIXED) / LANES;
+
 /// The weights that one side uses when it is to move.
 pub struct Head {
     hidden: Dense,
-    /// For the sums, and for the hidden units.
+    second: Option<Dense>,
+    /// For the sums, for the hidden units, and for the second layer's.
     direct: Vec<Block>,
     value: Vec<Block>,
+    second_value: Vec<Block>,
     policy: [Vec<Block>; Danger::COUNT],
     steering: Dense,
     /// In the unit of a product of a vector and the policy's weights.
@@ -34,9 +42,11 @@ pub struct Head {
 /// What a [`Head`] works out for a position.
 #[derive(Default)]
 pub struct Activations {
-    /// The sums of the rectified vectors, and then the peaks of the numbers that receive.
-    pub pooled: Blocks,
+    /// The sums of the rectified vectors, the peaks of the numbers that receive, and the highest
+    /// sums over a region.
+    pub pooled: ArrayVec<Block, MOST_POOLED>,
     hidden: Blocks,
+    second: Blocks,
     pub policy: Blocks,
 }
 
@@ -57,7 +67,11 @@ pub fn peak_as_input<S: Simd>(simd: S, peak: Block) -> Block {
 }
 
 impl Head {
-    pub fn new(Shape { width, hidden, mixed }: Shape, weights: &Parts<&[f32]>, side: Side) -> Self {
+    pub fn new(
+        Shape { width, hidden, mixed, regional, second }: Shape,
+        weights: &Parts<&[f32]>,
+        side: Side,
+    ) -> Self {
         let whole = |weight: f32| (weight * STEPS_PER_UNIT) as i16;
         let wholes = |weights: &[f32]| weights.iter().copied().map(whole).collect::<Vec<_>>();
         let vector = |weights: &[f32], unit: f32| {
@@ -65,10 +79,12 @@ impl Head {
             (0..width / LANES).map(block).collect()
         };
         let from_pooled = |input: usize, unit: usize| {
-            whole(match input.checked_sub(width) {
-                None => weights.hidden[place_of_lane(input, width, side) * hidden + unit],
-                Some(peak) => weights.peaks[place_of_lane(peak, mixed, side) * hidden + unit],
-            })
+            let (rows, lane, lanes) = match input {
+                _ if input < width => (weights.hidden, input, width),
+                _ if input < width + mixed => (weights.peaks, input - width, mixed),
+                _ => (weights.regions, input - width - mixed, regional),
+            };
+            whole(rows[place_of_lane(lane, lanes, side) * hidden + unit])
         };
         let to_policy = |unit: usize, lane| {
             whole(weights.steering[unit * width + place_of_lane(lane, width, side)])
@@ -81,11 +97,19 @@ impl Head {
         }
         Self {
             hidden: Dense::new(
-                width + mixed,
+                width + mixed + regional,
                 from_pooled,
                 &wholes(weights.hidden_bias),
                 INPUT_BITS,
             ),
+            second: (second > 0).then(|| {
+                Dense::from_rows(
+                    second,
+                    &wholes(&[weights.second, weights.second_bias].concat()),
+                    INPUT_BITS,
+                )
+            }),
+            second_value: Block::collect(&wholes(weights.second_value)),
             direct: vector(weights.direct, STEPS_PER_UNIT),
             value: Block::collect(&wholes(weights.value)),
             policy: std::array::from_fn(|danger| {
@@ -96,14 +120,20 @@ impl Head {
         }
     }
 
-    /// Fills in the hidden layer from the pooled vectors, and gives the score.
+    /// Fills in the layers from the pooled vectors, and gives the score.
     #[inline(always)]
     pub fn value<S: Simd>(&self, simd: S, activations: &mut Activations) -> i32 {
-        let Activations { pooled, hidden, .. } = activations;
+        let Activations { pooled, hidden, second, .. } = activations;
         hidden.clear();
         self.hidden.rectified(simd, pooled, WEIGHT_BITS, i16::MAX, hidden);
+        second.clear();
+        if let Some(layer) = &self.second {
+            layer.rectified(simd, hidden, WEIGHT_BITS, i16::MAX, second);
+        }
         let mut sums = simd.zero();
-        for (inputs, weights) in [(&*pooled, &self.direct), (&*hidden, &self.value)] {
+        for (inputs, weights) in
+            [(&pooled[..], &self.direct), (hidden, &self.value), (second, &self.second_value)]
+        {
             for (input, weight) in inputs.iter().zip(weights) {
                 sums = simd.dot(sums, simd.load(input), simd.load(weight));
             }

@@ -9,6 +9,7 @@
 use trilude_nn::{Block, Simd};
 
 use super::network::Tile;
+use super::regions::{MOST_PATCHES, Patches};
 use super::stations::{GAPS, MOST, PLACES, Stations, place};
 use crate::Move;
 use crate::board::{CELLS, PointSet};
@@ -42,6 +43,8 @@ pub struct Mixed {
     heard: Box<[Block; PLACES]>,
     /// That and its own numbers, rectified.
     pub received: Box<[Block; PLACES]>,
+    /// The sum of those in each patch.
+    sums: Box<[Block; MOST_PATCHES]>,
 }
 
 /// One tile of every empty point's vector.
@@ -64,13 +67,14 @@ impl Default for Mixed {
             passed: bytemuck::zeroed_box(),
             heard: bytemuck::zeroed_box(),
             received: bytemuck::zeroed_box(),
+            sums: bytemuck::zeroed_box(),
         }
     }
 }
 
 impl Mixed {
-    /// Mixes the tiles of `points`, among which are all the stations. Returns the sum and the
-    /// highest of what they received.
+    /// Mixes the tiles of `points`, among which are all the stations. Returns the sum of what they
+    /// received, its highest sum over a region, and its peak.
     #[inline(always)]
     pub fn mix<S: Simd>(
         &mut self,
@@ -78,8 +82,8 @@ impl Mixed {
         weights: &Mixer,
         tiles: Tiles,
         stations: &Stations,
-        points: PointSet,
-    ) -> [Block; 2] {
+        (points, patches): (PointSet, &Patches),
+    ) -> [Block; 3] {
         let (black, white) = (&weights.rows[0][..], &weights.rows[1][..]);
         let (heard, received) = (&mut *self.heard, &mut *self.received);
         let mut carried = simd.zero();
@@ -102,14 +106,17 @@ impl Mixed {
             let fading = simd.load(&weights.fadings[usize::from(station.gap)]);
             after = simd.mul_rounded(simd.add(after, sent), fading);
         }
-        let (mut sum, mut peak) = (simd.zero(), simd.zero());
+        let (sums, mut peak) = (&mut self.sums[..patches.count], simd.zero());
+        sums.fill(Block::ZERO);
         for point in points {
             let place = place(point);
             let own = simd.load(&tiles.of(point)[1]);
             let numbers = simd.rectify(simd.add(own, simd.load(&heard[place])));
             (heard[place], received[place]) = (simd.store(simd.zero()), simd.store(numbers));
-            (sum, peak) = (simd.add(sum, numbers), simd.max(peak, numbers));
+            let sum = &mut sums[patches.of(point)];
+            (*sum, peak) = (simd.store(simd.add(simd.load(sum), numbers)), simd.max(peak, numbers));
         }
-        [simd.store(sum), simd.store(peak)]
+        let [sum, highest] = patches.pool(simd, sums);
+        [sum, highest, simd.store(peak)]
     }
 }

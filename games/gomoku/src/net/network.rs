@@ -34,6 +34,7 @@ pub struct Network {
     /// For each side to move, those of the first tiles.
     pub(super) mixers: [Vec<Mixer>; 2],
     pub(super) heads: [Head; 2],
+    pub(super) has_regions: bool,
     pub isa: Isa,
 }
 
@@ -87,7 +88,14 @@ impl Network {
             (0..net.shape.mixed / LANES).map(mixer).collect()
         });
         let heads = Side::BOTH.map(|side| Head::new(net.shape, &weights[side.index()], side));
-        Self { vocabularies, embeddings, mixers, heads, isa: Isa::best() }
+        Self {
+            vocabularies,
+            embeddings,
+            mixers,
+            heads,
+            has_regions: net.shape.regional > 0,
+            isa: Isa::best(),
+        }
     }
 
     /// Each side's word for its shape.
