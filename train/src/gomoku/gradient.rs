@@ -219,7 +219,8 @@ impl Backpropagation {
         }
     }
 
-    /// Rectifies the vectors, and finds their sums by board and by region, and the peaks of what received.
+    /// Rectifies the vectors, and finds their sums by board and by region, and the peaks of what
+    /// received.
     #[inline(always)]
     fn pool(&mut self) {
         let (count, size) = (self.shape.width / PIECE, self.inputs.len() * self.shape.width);

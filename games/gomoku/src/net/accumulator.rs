@@ -223,10 +223,7 @@ impl Accumulator {
             }
         }
         for (plane, weights) in self.planes.iter_mut().zip(&network.embeddings) {
-            let length = 2 * self.patches.count;
-            plane.sums.truncate((ply + 1) * length);
-            plane.sums.extend_from_within(ply * length..);
-            plane.apply(simd, weights, covered, &changes, (first, self.patches.count));
+            plane.apply(simd, weights, covered, &changes, [ply, first, self.patches.count]);
         }
         self.used += changes.len();
     }

@@ -44,8 +44,8 @@ impl Plane {
         Self { vectors, sums }
     }
 
-    /// Writes the changed vectors from `first` on, and brings the last sums up to date. They also
-    /// lose the `covered` vector, which comes with its patch.
+    /// Writes the changed vectors from `first` on, and pushes the sums that follow those at `ply`.
+    /// They also lose the `covered` vector, which comes with its patch.
     #[inline(always)]
     pub fn apply<S: Simd>(
         &mut self,
@@ -53,11 +53,13 @@ impl Plane {
         weights: &Embedding,
         covered: Option<(usize, usize)>,
         changes: &[Change],
-        (first, patches): (usize, usize),
+        [ply, first, patches]: [usize; 3],
     ) {
         let (old, new) = self.vectors.split_at_mut(first);
         let (black, white) = (&weights.rows[0][..], &weights.rows[1][..]);
-        let start = self.sums.len() - 2 * patches;
+        let start = (ply + 1) * 2 * patches;
+        self.sums.truncate(start);
+        self.sums.extend_from_within(start - 2 * patches..);
         let (low, high) = self.sums[start..].split_at_mut(patches);
         let mut sums = [low, &mut high[..patches]];
         if let Some((covered, patch)) = covered {

@@ -136,8 +136,8 @@ impl Stations {
         self.count = end;
     }
 
-    /// Line after line, each in order. One loop over them is much quicker than one for each line,
-    /// whose end the processor cannot foresee.
+    /// Line after line, each in order. One loop over them is a little quicker than one for each
+    /// line, whose end the processor cannot foresee.
     #[inline(always)]
     pub fn all(&self) -> &[Station] {
         &self.all[..self.count]
