@@ -29,7 +29,10 @@ fn twins(shape: Shape, weights: &[f32]) -> Vec<(usize, usize, f32)> {
     let size = |unit: usize| root_mean_square(parts.hidden[unit..].iter().step_by(shape.hidden));
     let sway = |unit: usize| {
         let steering = &parts.steering[unit * shape.width..][..shape.width];
-        size(unit) * (parts.value[unit].abs() + root_mean_square(steering.iter()))
+        let second = &parts.second[unit * shape.second..][..shape.second];
+        let through_second: f32 = zip(second, parts.second_value).map(|(a, b)| a * b).sum();
+        size(unit)
+            * ((parts.value[unit] + through_second).abs() + root_mean_square(steering.iter()))
     };
     let least = DEAD * root_mean_square(parts.hidden.iter());
     let (dead, mut live): (Vec<_>, Vec<_>) =
