@@ -53,6 +53,14 @@ impl<'a> Budget<'a> {
         }
     }
 
+    /// A budget with the same deadline for a side task. It gets so many `nodes`, or as many as are
+    /// left, and each stands for `rate` of its own.
+    pub fn part(&self, nodes: u64, rate: u64) -> Self {
+        let left = self.limits.nodes.map_or(u64::MAX, |most| most.saturating_sub(self.nodes()));
+        let limits = Limits { nodes: Some(nodes.min(left) * rate), ..self.limits };
+        Self { limits, nodes: AtomicU64::new(0), ended: AtomicBool::new(false), ..*self }
+    }
+
     pub fn elapsed(&self) -> Duration {
         self.started.elapsed()
     }
@@ -108,6 +116,7 @@ pub struct NodeCounter<'a> {
     budget: &'a Budget<'a>,
     batch: u32,
     pending: u32,
+    handed: u64,
     ended: bool,
 }
 
@@ -117,7 +126,7 @@ impl<'a> NodeCounter<'a> {
         // A small node limit would be overshot many times by a whole batch.
         let small = budget.limits.nodes.map_or(u64::MAX, |limit| limit / 16 + 1);
         let batch = u64::from(batch).min(small) as u32;
-        Self { budget, batch, pending: 0, ended: false }
+        Self { budget, batch, pending: 0, handed: 0, ended: false }
     }
 
     /// Counts a node. Returns whether the search must end now.
@@ -130,6 +139,23 @@ impl<'a> NodeCounter<'a> {
         self.ended
     }
 
+    /// Counts many nodes at once, and hands all to the budget.
+    pub fn add(&mut self, nodes: u64) {
+        let nodes = nodes + u64::from(std::mem::take(&mut self.pending));
+        self.handed += nodes;
+        self.ended = self.budget.spend(nodes);
+    }
+
+    /// This thread's nodes.
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.handed + u64::from(self.pending)
+    }
+
+    pub fn budget(&self) -> &'a Budget<'a> {
+        self.budget
+    }
+
     /// What the last [`NodeCounter::tick`] returned.
     #[inline]
     pub fn has_ended(&self) -> bool {
@@ -139,7 +165,7 @@ impl<'a> NodeCounter<'a> {
     /// Hands the counted nodes to the budget now.
     #[cold]
     pub fn flush(&mut self) {
-        self.ended = self.budget.spend(std::mem::take(&mut self.pending).into());
+        self.add(0);
     }
 }
 
@@ -180,6 +206,18 @@ mod tests {
         assert!(!budget.spend(1));
         signals.ponder_hit();
         assert!(budget.spend(1));
+    }
+
+    #[test]
+    fn a_part_gets_no_more_than_is_left_and_ends_alone() {
+        let signals = Signals::default();
+        let budget = Budget::new(&Limits::nodes(100), &signals, 20);
+        budget.spend(90);
+        for (asked, given) in [(7, 28), (1000, 40)] {
+            let part = budget.part(asked, 4);
+            assert!(!part.spend(given - 1) && part.spend(1));
+        }
+        assert!(!budget.spend(0));
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use trilude::gomoku::{Engine, Move, Position, Rule, Rules};
+use trilude::gomoku::{Attack, Engine, Move, Position, Prover, Rule, Rules, Verdict};
 use trilude::{Analysis, Engine as _, Game, Limits, Request, Score, Side, Signals};
 use trilude_core::search::{Param, Tunable};
 
@@ -78,6 +78,26 @@ fn when_the_only_block_is_forbidden_it_still_plays_a_legal_move() {
 #[test]
 fn white_wins_by_forcing_black_onto_a_forbidden_point() {
     assert_eq!(best(Rule::Renju, "w:h8,f6,f7,h7,g2:g6,g5,g4").1, Score::Win(3));
+}
+
+/// Black's last move allows a win that takes several unlikely threats in a row.
+#[test]
+fn it_neither_misses_nor_allows_a_win_that_the_prover_finds_at_once() {
+    let limits = Limits::nodes(20_000);
+    for (before, last) in [
+        ("k4m3h1m5l5j3j6k3", "l3"),
+        ("d2c2b3b2e2b4a3e4f5g5f6f7g7d5g8c6b7f4g4e5d6e8f9c8c5d8b8c10", "d9"),
+        ("g6f2l2d4f4d5e3g5e5d6d7e4c6f7e6e8i5f8c8f5f9e7c5c7d8h8g9g2h2h7h9e9g7h4h5j5g8g10", "i3"),
+    ] {
+        let after = analyse(&position(Rule::Renju, &format!("{before}{last}")), limits);
+        assert!(matches!(after.lines[0].score, Score::Win(_)), "{before}{last}");
+
+        let mut game = position(Rule::Renju, before);
+        game.play(analyse(&game, limits).best_move().unwrap()).unwrap();
+        let (quick, signals) = (Limits::nodes(500), Signals::default());
+        let verdict = Prover::default().solve(&game, Attack::Vct, &quick, &signals).verdict;
+        assert!(!matches!(verdict, Verdict::Win(_)), "{game:?}");
+    }
 }
 
 #[test]

@@ -23,14 +23,15 @@ pub use score::win_rate;
 
 use super::board::Board;
 use super::net::{Accumulator, Net, Network};
-use super::threats::Donors;
+use super::threats::{Donors, Prover};
 use super::{Move, Position, Rule};
 use knowledge::Knowledge;
 use level::Handicap;
 use ordering::History;
-use proving::ProverCache;
+use proving::ProofAttempt;
 use rankings::Rankings;
 use root::Root;
+use score::WON;
 use search::Searcher;
 use trilude_core::search::table::Table;
 use trilude_core::search::{Budget, Instant, NodeCounter, Param, Tunable, run_threads};
@@ -50,8 +51,10 @@ const DATABASE: OptionSpec = OptionSpec::text("Database");
 const DATABASE_READ_ONLY: OptionSpec = OptionSpec::switch("DatabaseReadOnly", false);
 /// Whether the decisions of an opening rule use the built-in book.
 const BOOK: OptionSpec = OptionSpec::switch("OpeningBook", true);
-/// The prover gets one part in this many of `Hash`.
+/// The prover gets one part in this many of `Hash`, up to what it can thin out in a few
+/// milliseconds.
 const PROVER_SHARE: usize = 8;
+const MOST_PROVER_MIB: usize = 32;
 /// The threads' rankings get one part in this many between them, up to a limit.
 const RANKINGS_SHARE: usize = 6;
 const MOST_RANKING_MIB: usize = 160;
@@ -63,7 +66,8 @@ const MOVES_LEFT: usize = 18;
 /// Plays gomoku, renju and caro, under the rules of the position that it is given.
 pub struct Engine {
     state: SearchState,
-    prover: ProverCache,
+    /// Whether the last search ended with a win.
+    has_won: bool,
     handicap: Option<Handicap>,
     seed: u64,
     knowledge: Knowledge,
@@ -72,6 +76,7 @@ pub struct Engine {
 /// What the searching threads keep from move to move.
 struct SearchState {
     table: Table,
+    prover: Prover,
     /// One for each thread.
     memories: Vec<(History, Rankings)>,
     /// The MiB that their rankings share.
@@ -84,13 +89,17 @@ struct SearchState {
 }
 
 /// Divides `Hash` between the table, the prover and the rankings.
-fn allocate(mib: usize) -> Result<(Table, ProverCache, usize), Error> {
-    let (proving, ranking) = (mib / PROVER_SHARE, (mib / RANKINGS_SHARE).min(MOST_RANKING_MIB));
-    Ok((Table::new(mib - proving - ranking)?, ProverCache::new(proving.max(1)), ranking))
+fn allocate(mib: usize) -> Result<(Table, Prover, usize), Error> {
+    let proving = (mib / PROVER_SHARE).min(MOST_PROVER_MIB);
+    let ranking = (mib / RANKINGS_SHARE).min(MOST_RANKING_MIB);
+    Ok((Table::new(mib - proving - ranking)?, Prover::new(proving), ranking))
 }
 
-fn memories(threads: usize, mib: usize) -> Vec<(History, Rankings)> {
-    (0..threads).map(|_| (History::default(), Rankings::new((mib << 20) / threads))).collect()
+/// Shares out the rankings' MiB anew. The threads that stay keep their histories.
+fn memories(old: &[(History, Rankings)], threads: usize, mib: usize) -> Vec<(History, Rankings)> {
+    let history =
+        |thread| old.get(thread).map_or_else(History::default, |old: &(History, _)| old.0.clone());
+    (0..threads).map(|thread| (history(thread), Rankings::new((mib << 20) / threads))).collect()
 }
 
 impl Default for Engine {
@@ -99,14 +108,15 @@ impl Default for Engine {
             allocate(OptionSpec::DEFAULT_HASH_MIB).expect("the default table fits in memory");
         let state = SearchState {
             table,
-            memories: memories(1, ranking_mib),
+            prover,
+            memories: memories(&[], 1, ranking_mib),
             ranking_mib,
             net: None,
             networks: Default::default(),
             uses_donors: true,
             params: Params::default(),
         };
-        Self { state, prover, handicap: None, seed: 0, knowledge: Knowledge::default() }
+        Self { state, has_won: false, handicap: None, seed: 0, knowledge: Knowledge::default() }
     }
 }
 
@@ -121,6 +131,7 @@ impl SearchState {
             })
         });
         self.table.new_search(budget);
+        let mut prover = self.uses_donors.then_some(&mut self.prover);
         let searcher = |memory: &'a mut (History, Rankings)| {
             memory.0.fade();
             let board = Board::new(position);
@@ -128,6 +139,7 @@ impl SearchState {
             let counter = NodeCounter::new(budget, NODES_PER_CLOCK_CHECK);
             let mut searcher = Searcher::new(board, net, &self.table, memory, counter, self.params);
             searcher.donors = self.uses_donors.then(Donors::new);
+            searcher.prover = prover.take();
             searcher
         };
         self.memories.iter_mut().map(searcher).collect()
@@ -162,15 +174,14 @@ impl Engine {
         }
         let limits = started(&request.limits);
         let budget = Budget::new(&limits, signals, MOVES_LEFT.min(legal.len().div_ceil(2)) as u32);
-        let may_prove = self.state.uses_donors && request.lines <= 1;
-        let mut attempt = may_prove.then(|| self.prover.begin(position, limits, signals));
+        let mut attempt = (request.lines <= 1).then(|| ProofAttempt::new(position, self.has_won));
         let mut searchers = self.state.searchers(position, &budget);
         let start = Root::new(&mut searchers[0], &legal, request);
         let mut root = start.clone();
         let lead = |searcher: &mut Searcher| {
             root.deepen(searcher, &budget, 1, limits.is_timed(), &mut |root, searcher| {
                 if let Some(attempt) = &mut attempt {
-                    attempt.advance(root, &budget, &searcher.params);
+                    attempt.advance(root, searcher);
                 }
                 progress(Progress::Iteration(&root.analysis(searcher, &budget)));
             });
@@ -181,6 +192,7 @@ impl Engine {
             start.clone().deepen(searcher, &budget, 1 + index as u32 % 2, false, &mut |_, _| {});
         });
         searchers.truncate(1);
+        self.has_won = root.score() >= WON;
         root.analysis(&mut searchers[0], &budget)
     }
 }
@@ -216,11 +228,12 @@ impl trilude_core::Engine for Engine {
         match (name, value) {
             ("Hash", OptionValue::Number(mib)) => {
                 let state = &mut self.state;
-                (state.table, self.prover, state.ranking_mib) = allocate(mib as usize)?;
-                state.memories = memories(state.memories.len(), state.ranking_mib);
+                (state.table, state.prover, state.ranking_mib) = allocate(mib as usize)?;
+                state.memories = memories(&state.memories, state.memories.len(), state.ranking_mib);
             }
             ("Threads", OptionValue::Number(threads)) => {
-                self.state.memories = memories(threads as usize, self.state.ranking_mib);
+                let state = &mut self.state;
+                state.memories = memories(&state.memories, threads as usize, state.ranking_mib);
             }
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
             ("Donors", OptionValue::Switch(on)) => self.state.uses_donors = on,
@@ -238,7 +251,8 @@ impl trilude_core::Engine for Engine {
 
     fn new_game(&mut self) {
         self.state.table.clear();
-        self.prover.clear();
+        self.state.prover.clear();
+        self.has_won = false;
         self.state.memories.iter_mut().for_each(|(history, _)| *history = History::default());
     }
 

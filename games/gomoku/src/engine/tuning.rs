@@ -74,10 +74,14 @@ trilude_core::params! {
         delay_bonus = 169, 0, 384;
         /// and for one that starts a dilay, a chain with a three in it.
         dilay_bonus = -20, -96, 192;
-        /// From this score the root asks the prover for a win,
+        /// From this score the root looks won,
         prover_score = 300, 50, 650;
-        /// and gives it one node for this many that the last depth took.
+        /// and gives the prover one node for this many that the last depth took.
         nodes_per_prover_node = 8, 2, 26;
+        /// Any other root gives it one for this many,
+        nodes_per_root_check = 32, 8, 96;
+        /// and a node of the principal variation one for this many times its ply.
+        nodes_per_line_check = 16, 4, 64;
 
         /// Depth for which a node in danger goes on beyond the horizon.
         danger_horizon = 9, 0, 24;

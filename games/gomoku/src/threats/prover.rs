@@ -6,7 +6,8 @@ use super::proof::Writer;
 use super::stone_board::StoneBoard;
 use super::tree::Tree;
 use super::vcf::{ANY_LENGTH, Reach, Step, Vcf};
-use super::vct::Vct;
+use super::vct::{Purpose, Vct};
+use crate::board::Board;
 use crate::{Move, Position};
 use trilude_core::record::Variation;
 use trilude_core::search::{Budget, NodeCounter};
@@ -103,6 +104,23 @@ impl Prover {
             None if counter.has_ended() => Verdict::Unknown,
             None => Verdict::None,
         }
+    }
+
+    /// A quick look for the mover's win by threats: its first move, and the most plies that it
+    /// takes. `None` shows nothing. The mover cannot make five at once.
+    pub fn glance(&mut self, board: &Board, counter: &mut NodeCounter) -> Option<(Move, usize)> {
+        let (board, side) = (StoneBoard::of(board), board.turn());
+        let mut attempt = Attempt { prover: self, board, side, first: None, counter };
+        let mut vct = attempt.vct(Breadth::Likely);
+        let node = vct.solve(side).filter(|node| node.numbers.succeed == 0)?;
+        let first = match vct.tree.edges[node.edges()].iter().find(|edge| edge.numbers.fail == 0) {
+            Some(edge) => edge.mv,
+            None => {
+                let forcing = [side, !side].map(|side| vct.board.forcing(side));
+                vct.find_vcf(forcing.each_ref(), Purpose::Win).then(|| vct.vcf.steps()[0].four)?
+            }
+        };
+        Some((first, node.numbers.plies.into()))
     }
 
     /// The whole tree of a win: every defence, and one move that stands for all the rest.

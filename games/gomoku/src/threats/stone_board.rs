@@ -4,7 +4,7 @@ use arrayvec::ArrayVec;
 
 use super::windows::{Counts, Windows, cell, cells, stones};
 use crate::board::lines::Lines;
-use crate::board::{Direction, Pattern, PointSet, Tables, renju};
+use crate::board::{Board, Direction, Pattern, PointSet, Tables, renju};
 use crate::{Move, Position, Rules};
 use trilude_core::Side;
 use trilude_core::job::derive_seed;
@@ -33,11 +33,23 @@ pub struct StoneBoard {
 
 impl StoneBoard {
     pub fn new(position: &Position) -> Self {
-        let rules = position.rules();
+        Self::with_stones(position.rules(), position.lines(), position.stones())
+    }
+
+    pub fn of(board: &Board) -> Self {
+        let stones = board.stones().into_iter().filter_map(|at| Some((at, board.stone(at)?)));
+        Self::with_stones(board.rules(), board.lines(), stones)
+    }
+
+    fn with_stones(
+        rules: Rules,
+        lines: &Lines,
+        stones: impl Iterator<Item = (Move, Side)>,
+    ) -> Self {
         let variant = u32::from_le_bytes([rules.rule as u8, rules.width, rules.height, 0]);
-        let keys = position.stones().map(|(point, side)| Self::stone_key(point, side));
+        let keys = stones.map(|(point, side)| Self::stone_key(point, side));
         let key = keys.fold(derive_seed(u64::MAX, variant.into()), |all, key| all ^ key);
-        Self { rules, tables: Tables::of(rules.rule), lines: position.lines().clone(), key }
+        Self { rules, tables: Tables::of(rules.rule), lines: lines.clone(), key }
     }
 
     #[inline]

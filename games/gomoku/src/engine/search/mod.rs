@@ -1,6 +1,7 @@
 //! Principal-variation search below the root.
 
 mod moves;
+mod proofs;
 
 use arrayvec::ArrayVec;
 
@@ -13,7 +14,7 @@ use super::tuning::{PLY, Params};
 use crate::Move;
 use crate::board::{Board, PointSet, Threat};
 use crate::net::{Accumulator, Danger};
-use crate::threats::Donors;
+use crate::threats::{Donors, Prover};
 use trilude_core::search::NodeCounter;
 use trilude_core::search::table::{Bound, Entry, Table};
 
@@ -50,6 +51,8 @@ pub struct Searcher<'a> {
     pub deepest: usize,
     /// Without it, the net and the history alone order the moves.
     pub donors: Option<Donors>,
+    /// Only the leading thread has it.
+    pub prover: Option<&'a mut Prover>,
     pub params: Params,
     net: Accumulator,
     table: &'a Table,
@@ -77,6 +80,7 @@ impl<'a> Searcher<'a> {
             counter,
             deepest: 0,
             donors: None,
+            prover: None,
             params,
             net,
             table,
@@ -175,7 +179,12 @@ impl<'a> Searcher<'a> {
         if entry.is_none_or(|entry| entry.mv == 0) && task.depth >= self.params.unknown_node_depth {
             task.depth -= self.params.unknown_node_reduction;
         }
-        self.try_moves::<PRINCIPAL>(task, entry)
+        let before = self.counter.count();
+        let score = self.try_moves::<PRINCIPAL>(task, entry);
+        if PRINCIPAL && score < task.beta && !is_decided(score) && !self.counter.has_ended() {
+            return self.missed_win(task, entry, self.counter.count() - before).unwrap_or(score);
+        }
+        score
     }
 
     /// Answers a four, which costs no depth.
