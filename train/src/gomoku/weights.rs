@@ -86,27 +86,11 @@ pub fn grow(path: &Path, out: &Path, hidden: Option<usize>) -> Result<()> {
     };
     new.check().map_err(Error::msg)?;
     ensure!(new.hidden >= old.hidden, "the net has {} hidden units already", old.hidden);
-    let mut numbers = Vec::new();
-    for player in (0..PLAYERS).map(|player| net.player(player)) {
-        let (parts, zeros) = (old.parts(&player), vec![0.0; new.hidden - old.hidden]);
-        let widened = |rows: &[f32]| -> Vec<f32> {
-            rows.chunks(old.hidden).flat_map(|row| [row, &zeros].concat()).collect()
-        };
-        numbers.extend([parts.outlines, parts.patterns, parts.bias].concat());
-        numbers.extend(widened(&[parts.hidden, parts.hidden_bias, parts.value].concat()));
-        numbers.extend([parts.direct, parts.policy, parts.steering].concat());
-        numbers.extend(zeros.repeat(old.width));
-        numbers.extend(parts.nearness);
-        numbers.extend(widened(&[parts.peaks, parts.regions].concat()));
-        numbers.extend(vec![0.0; (new.regional - old.regional) * new.hidden]);
+    let mut numbers = net.padded(new);
+    for player in numbers.chunks_mut(new.size()).filter(|_| old.second == 0) {
         let mut random = Random::seed_from_u64(0);
-        let drawn = (0..old.hidden * (new.second - old.second))
-            .map(|_| random.random_range(-SECOND_SIZE..SECOND_SIZE));
-        numbers.extend(parts.second.iter().copied().chain(drawn));
-        numbers.extend(zeros.repeat(new.second));
-        numbers.extend([parts.second_bias, parts.second_value].concat());
-        numbers.extend(vec![0.0; 2 * (new.second - old.second)]);
-        numbers.extend([parts.fadings, parts.line_outlines, parts.line_patterns].concat());
+        new.parts_mut(player).second[..old.hidden * new.second]
+            .fill_with(|| random.random_range(-SECOND_SIZE..SECOND_SIZE));
     }
     files::write(out, &new.encode(&numbers))
 }

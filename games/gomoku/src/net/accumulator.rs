@@ -255,39 +255,14 @@ mod tests {
         moves
     }
 
-    /// The built-in net with zeros after each half of every vector and after the hidden units.
+    /// The built-in net, padded to twice its size in every way.
     fn widened() -> Net {
-        let (net, mut numbers) = (Net::embedded(), Vec::new());
+        let net = Net::embedded();
         let Shape { width, hidden, mixed, regional, second } = net.shape;
-        let pad = |numbers: &[f32], run: usize| -> Vec<f32> {
-            numbers.chunks(run).flat_map(|run| [run, &vec![0.0; run.len()]].concat()).collect()
-        };
-        for player in (0..PLAYERS).map(|index| net.player(index)) {
-            let player = net.shape.parts(&player);
-            for vectors in [player.outlines, player.patterns, player.bias] {
-                numbers.extend(pad(vectors, width / 2));
-            }
-            numbers.extend(pad(&pad(player.hidden, hidden), width * hidden));
-            numbers.extend(pad(&[player.hidden_bias, player.value].concat(), hidden));
-            numbers.extend(pad(&[player.direct, player.policy].concat(), width / 2));
-            numbers.extend(pad(&pad(player.steering, width / 2), 2 * width * hidden));
-            numbers.extend(player.nearness);
-            numbers.extend(pad(&pad(player.peaks, hidden), mixed * hidden));
-            numbers.extend(pad(&pad(player.regions, hidden), width * hidden));
-            numbers.extend(pad(player.second, hidden * second));
-            numbers.extend([player.second_bias, player.second_value].concat());
-            for vectors in [player.fadings, player.line_outlines, player.line_patterns] {
-                numbers.extend(pad(vectors, mixed / 2));
-            }
-        }
-        let shape = Shape {
-            width: 2 * width,
-            hidden: 2 * hidden,
-            mixed: 2 * mixed,
-            regional: 2 * regional,
-            second,
-        };
-        Net::from_bytes(&shape.encode(&numbers)).unwrap()
+        let [width, hidden, mixed, regional, second] =
+            [width, hidden, mixed, regional, second].map(|size| 2 * size);
+        let shape = Shape { width, hidden, mixed, regional, second };
+        Net::from_bytes(&shape.encode(&net.padded(shape))).unwrap()
     }
 
     #[test]

@@ -14,6 +14,7 @@ mod head;
 pub mod inputs;
 mod mixing;
 mod network;
+mod padding;
 mod plane;
 mod regions;
 pub mod stations;
