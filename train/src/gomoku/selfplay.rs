@@ -5,9 +5,12 @@ use std::path::Path;
 use anyhow::{Context as _, Result};
 use rand::Rng;
 use trilude_core::job::Shard;
-use trilude_core::{Engine as _, Game, Limits, Request, Score};
-use trilude_gomoku::Engine;
+use trilude_core::search::Budget;
+use trilude_core::{Engine as _, Game, Limits, Line, Request, Score, Signals};
+use trilude_gomoku::board::Board;
 use trilude_gomoku::net::Net;
+use trilude_gomoku::threats::Prover;
+use trilude_gomoku::{Engine, Move, Position};
 
 use super::games::{self, Record};
 use super::openings::{FAIR_SCORE, opening, random_near, rules_of_game};
@@ -15,6 +18,7 @@ use crate::selfplay::{self, Part};
 use crate::{Random, pool};
 
 const GAMES_PER_FILE: u64 = 100;
+const PROVER_MIB: usize = 2;
 /// Most games stop here, as the drawn ones would otherwise take most of the time.
 const USUAL_PLIES: usize = 80;
 const LONG_GAME_CHANCE: f64 = 0.15;
@@ -32,18 +36,21 @@ pub struct Settings {
     /// Nodes for each move
     #[arg(long, default_value_t = 2000)]
     nodes: u64,
+    /// The prover's nodes for each move, to find the wins that the search has missed
+    #[arg(long, default_value_t = 0)]
+    proof_nodes: u64,
 }
 
 impl Settings {
     pub fn play(&self, net: &Net, (seed, shard): (u64, Shard), out: &Path) -> Result<()> {
-        let nodes = self.nodes;
+        let Self { nodes, proof_nodes, .. } = *self;
         let mut players = pool::states(|| {
             let mut engine = Engine::default();
             engine.set_net(Some(net.clone()));
             engine.set_option("Hash", &(1 + nodes / 5000).min(256).to_string())?;
             // Its hints would be learned as part of the policy, and then counted twice.
             engine.set_option("Donors", "off")?;
-            Ok(Player { engine, nodes })
+            Ok(Player { engine, nodes, prover: Prover::new(PROVER_MIB), proof_nodes })
         })?;
         std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
         let part = |file| Part {
@@ -58,13 +65,56 @@ impl Settings {
 struct Player {
     engine: Engine,
     nodes: u64,
+    prover: Prover,
+    proof_nodes: u64,
+}
+
+impl Player {
+    fn choose(&mut self, position: &Position) -> Line<Move> {
+        // Any time limit makes the engine play a forced move at once.
+        let mut limits = Limits::nodes(self.nodes);
+        limits.move_time = Some(std::time::Duration::from_secs(3600));
+        let line = self.engine.analyse(position, &Request::new(limits)).lines.remove(0);
+        if self.proof_nodes == 0 || !matches!(line.score, Score::Centi(_)) {
+            return line;
+        }
+        let signals = Signals::default();
+        let budget = Budget::new(&Limits::nodes(self.proof_nodes), &signals, 1);
+        let win = self.prover.glance(&Board::new(position), &mut Prover::counter(&budget));
+        win.map_or(line, |(mv, plies)| Line::new(Score::Win(plies as u32), vec![mv]))
+    }
 }
 
 impl selfplay::Player for Player {
     type Record = Record;
 
     fn play(&mut self, number: u64, random: &mut Random) -> Result<Record> {
-        play_game(&mut self.engine, self.nodes, number, random)
+        let rules = rules_of_game(number);
+        self.engine.new_game();
+        self.prover.clear();
+        let mut position = opening(&mut self.engine, rules, random)?;
+        let mut plies: Vec<_> = position.stones().map(|(mv, _)| (mv, None)).collect();
+        let length = if random.random_bool(LONG_GAME_CHANCE) {
+            usize::from(rules.width).pow(2)
+        } else {
+            USUAL_PLIES
+        };
+        while position.outcome().is_none() && plies.len() < length {
+            let last = plies[plies.len() - 1].0;
+            let line = self.choose(&position);
+            let is_calm = line.moves.len() > 1 && line.score.centi().abs() < FAIR_SCORE;
+            let strays = is_calm && random.random_bool(RANDOM_MOVE_CHANCE);
+            let ply = match strays.then(|| random_near(&position, last, 2, random)).flatten() {
+                Some(mv) => (mv, None),
+                None => (line.moves[0], Some(line.score.centi())),
+            };
+            position.play(ply.0)?;
+            plies.push(ply);
+            if matches!(line.score, Score::Win(..=PLAIN_WIN)) {
+                break;
+            }
+        }
+        Ok(Record { rules, plies })
     }
 
     fn encode(records: &[Record]) -> Vec<u8> {
@@ -72,33 +122,21 @@ impl selfplay::Player for Player {
     }
 }
 
-fn play_game(engine: &mut Engine, nodes: u64, number: u64, random: &mut Random) -> Result<Record> {
-    let rules = rules_of_game(number);
-    engine.new_game();
-    let mut position = opening(engine, rules, random)?;
-    let mut plies: Vec<_> = position.stones().map(|(mv, _)| (mv, None)).collect();
-    let length = if random.random_bool(LONG_GAME_CHANCE) {
-        usize::from(rules.width).pow(2)
-    } else {
-        USUAL_PLIES
-    };
-    while position.outcome().is_none() && plies.len() < length {
-        let last = plies[plies.len() - 1].0;
-        // Any time limit makes the engine play a forced move at once.
-        let mut limits = Limits::nodes(nodes);
-        limits.move_time = Some(std::time::Duration::from_secs(3600));
-        let line = engine.analyse(&position, &Request::new(limits)).lines.remove(0);
-        let is_calm = line.moves.len() > 1 && line.score.centi().abs() < FAIR_SCORE;
-        let strays = is_calm && random.random_bool(RANDOM_MOVE_CHANCE);
-        let ply = match strays.then(|| random_near(&position, last, 2, random)).flatten() {
-            Some(mv) => (mv, None),
-            None => (line.moves[0], Some(line.score.centi())),
-        };
-        position.play(ply.0)?;
-        plies.push(ply);
-        if matches!(line.score, Score::Win(..=PLAIN_WIN)) {
-            break;
-        }
+#[cfg(test)]
+mod tests {
+    use trilude_gomoku::{Rule, Rules};
+
+    use super::*;
+
+    #[test]
+    fn the_prover_finds_the_win_that_a_short_search_has_missed() {
+        let rules = Rules::new(Rule::Renju, 15, 15).unwrap();
+        let position = Position::parse("k4m3h1m5l5j3j6k3l3", &rules).unwrap();
+        let wins = [0, 1000].map(|proof_nodes| {
+            let (engine, prover) = (Engine::default(), Prover::new(PROVER_MIB));
+            let line = Player { engine, nodes: 10, prover, proof_nodes }.choose(&position);
+            matches!(line.score, Score::Win(_))
+        });
+        assert_eq!(wins, [false, true]);
     }
-    Ok(Record { rules, plies })
 }
