@@ -116,6 +116,7 @@ pub struct NodeCounter<'a> {
     budget: &'a Budget<'a>,
     batch: u32,
     pending: u32,
+    /// The nodes that the budget has been told of.
     handed: u64,
     ended: bool,
 }

@@ -51,8 +51,8 @@ const DATABASE: OptionSpec = OptionSpec::text("Database");
 const DATABASE_READ_ONLY: OptionSpec = OptionSpec::switch("DatabaseReadOnly", false);
 /// Whether the decisions of an opening rule use the built-in book.
 const BOOK: OptionSpec = OptionSpec::switch("OpeningBook", true);
-/// The prover gets one part in this many of `Hash`, up to what it can thin out in a few
-/// milliseconds.
+/// The prover gets one part in this many of `Hash`, up to a limit, as it reads no clock while it
+/// thins out its tree.
 const PROVER_SHARE: usize = 8;
 const MOST_PROVER_MIB: usize = 32;
 /// The threads' rankings get one part in this many between them, up to a limit.

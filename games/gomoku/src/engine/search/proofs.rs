@@ -2,7 +2,7 @@
 //!
 //! The search prunes what the policy finds unlikely, and so misses wins that take several odd
 //! fours and threes in a row. Worse, it steers towards them, since a move that allows one looks
-//! better than it is. The prover finds most such wins in a few hundred nodes.
+//! better than it is. The prover often finds such a win in a few hundred nodes.
 
 use super::{Searcher, Task};
 use crate::Move;
@@ -18,8 +18,8 @@ const LEAST_NODES: u64 = 12;
 const NODES_PER_SEARCH_NODE: u64 = 4;
 
 impl Searcher<'_> {
-    /// Lets `ask` have the prover for so many of the search's nodes, if this thread has it and they are
-    /// enough for a start.
+    /// Lets `ask` have the prover for so many of the search's nodes, if this thread has it and they
+    /// are enough for a start.
     pub fn with_prover<T>(
         &mut self,
         nodes: u64,
@@ -49,7 +49,7 @@ impl Searcher<'_> {
         let (mv, score) = match known {
             Some(entry) => (Move::from_index(entry.mv.into()), entry.score.into()),
             None => {
-                let share = nodes / (self.params.nodes_per_line_check as u64 * ply as u64);
+                let share = nodes / (self.params.nodes_per_line_check as u64 * ply.max(1) as u64);
                 let (mv, plies) = self.with_prover(share, Prover::glance)??;
                 (mv, win_in(ply + plies))
             }
