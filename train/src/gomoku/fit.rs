@@ -96,7 +96,7 @@ impl Settings {
 }
 
 /// Labels a game by TD(λ) over its scores.
-fn label(record: &Record, lambda: f32) -> LabelledGame {
+pub fn label(record: &Record, lambda: f32) -> LabelledGame {
     let mut next: Option<f32> = None;
     let label = |&(mv, score): &(Move, Option<i32>)| {
         let own = score.map(|score| sigmoid(score as f32 / SCORE_SCALE));

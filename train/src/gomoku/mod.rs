@@ -1,6 +1,7 @@
 //! The gomoku model and samples, and the commands of `train-gomoku`.
 
 mod duel;
+mod feed;
 mod fit;
 mod games;
 mod gradient;
@@ -77,15 +78,16 @@ enum Command {
         #[command(flatten)]
         settings: fit::Settings,
     },
-    /// Give a net the parts that it lacks, and more hidden units for `fit --revive` to put to work
+    /// Give a net a larger shape and the parts that it lacks, without changing its scores
     Grow {
         net: PathBuf,
         /// The file to write the grown net to
         out: PathBuf,
-        /// Its hidden units [default: as many as it has]
-        #[arg(long)]
-        hidden: Option<usize>,
+        #[command(flatten)]
+        growth: weights::Growth,
     },
+    #[command(subcommand, hide = true)]
+    Feed(feed::Feed),
     /// Play one net or set of search parameters against another, and print the first's lead
     Duel {
         /// The challenger's net [default: the engine's own]
@@ -116,7 +118,8 @@ fn run(command: &Command, seed: u64) -> Result<()> {
         Command::Fit { games, out, net, settings } => {
             settings.fit(net.as_deref(), games, seed, out)
         }
-        Command::Grow { net, out, hidden } => weights::grow(net, out, *hidden),
+        Command::Grow { net, out, growth } => growth.grow(net, out),
+        Command::Feed(feed) => feed.run(seed),
         Command::Duel { challenger, defender, settings, nodes } => {
             let nets = [challenger.as_deref(), defender.as_deref()];
             Duel { nets, tables: None, nodes: *nodes, seed }.run::<Engine>(settings)

@@ -7,7 +7,7 @@ use trilude_core::{Engine as _, Game, Limits, Request};
 use trilude_gomoku::{Engine, Move, Position, Rule, Rules};
 
 /// The rules and board sizes that games take in turn.
-const MIX: [(Rule, usize); 10] = [
+pub const MIX: [(Rule, usize); 10] = [
     (Rule::Freestyle, 15),
     (Rule::Renju, 15),
     (Rule::Standard, 15),

@@ -6,7 +6,7 @@ use super::geometry::{Danger, offset};
 use super::stations::Reach;
 use super::vocabulary::Vocabulary;
 use crate::Move;
-use crate::board::{Board, Direction, Threat};
+use crate::board::{Board, Direction, PointSet, Threat};
 use crate::engine::tactics::{self, FourSearch};
 
 /// An empty point as the net sees it.
@@ -18,8 +18,18 @@ pub struct PointInput {
     pub offsets: Option<[usize; 2]>,
 }
 
-/// Lists the points that matter to the net, given Black's and White's vocabularies. `None` for a
-/// position that the search settles without asking the net, or by trying so many `fours`.
+/// The danger, and the points that the net is asked to rank. `None` for a position that the search
+/// settles without asking the net, or by trying so many `fours`.
+pub fn question(board: &mut Board, fours: u32) -> Option<(Danger, PointSet)> {
+    let threatens_five = |side: Side| board.has_at_least(side, Threat::Five);
+    let is_settled = Side::BOTH.into_iter().any(threatens_five)
+        || tactics::immediate_win(board).is_some()
+        || fours > 0 && (FourSearch { fuel: fours }).run(board).is_some();
+    (!is_settled).then(|| tactics::candidates(board))
+}
+
+/// Lists the points that matter to the net, given Black's and White's vocabularies, if there is a
+/// [`question`].
 pub fn net_inputs(
     board: &mut Board,
     fours: u32,
@@ -27,15 +37,8 @@ pub fn net_inputs(
     vocabularies: &[Vocabulary; 2],
     inputs: &mut Vec<PointInput>,
 ) -> Option<Danger> {
-    let threatens_five = |side: Side| board.has_at_least(side, Threat::Five);
-    if Side::BOTH.into_iter().any(threatens_five) || tactics::immediate_win(board).is_some() {
-        return None;
-    }
-    if fours > 0 && (FourSearch { fuel: fours }).run(board).is_some() {
-        return None;
-    }
+    let (danger, candidates) = question(board, fours)?;
     let board = &*board;
-    let (danger, candidates) = tactics::candidates(board);
     inputs.clear();
     for point in board.empties() & (reach.points | candidates) {
         let shapes =
