@@ -59,7 +59,6 @@ def run(args: argparse.Namespace, trainer: Trainer) -> None:
     teacher = Teacher(shape, vocabulary, args.blocks, args.channels).to(device)
     args.out.mkdir(parents=True, exist_ok=True)
     rounds = Ahead(trainer.play(args.net, args.out / "games"), 0)
-    folders = list(args.games)
 
     @torch.no_grad()
     def base(rows: Rows, size: int) -> Answers:
@@ -70,11 +69,10 @@ def run(args: argparse.Namespace, trainer: Trainer) -> None:
             rows = trainer.positions(folder)
             rows.header[:, AGE] = min(len(args.games) - nth, AGES - 1)
             yield rows
-        for folder in rounds:
-            folders.append(folder)
-            yield trainer.positions(folder)
+        yield from map(trainer.positions, rounds)
 
     def branches() -> Iterator[Rows]:
+        folders = [*args.games, *sorted(args.out.glob("games/*"))]
         for rows in trainer.branches(folders, args.net, 4 * args.batch):
             yield Rows(rows.data.pin_memory()) if device.type == "cuda" else rows
 

@@ -11,6 +11,7 @@ use trilude_gomoku::net::Net;
 use trilude_gomoku::net::file::{PLAYERS, Shape};
 
 use crate::Random;
+use crate::learn::dot;
 
 /// A unit is dead if its incoming weights are under this share of the usual size.
 const DEAD: f32 = 0.25;
@@ -30,7 +31,7 @@ fn twins(shape: Shape, weights: &[f32]) -> Vec<(usize, usize, f32)> {
     let sway = |unit: usize| {
         let steering = &parts.steering[unit * shape.width..][..shape.width];
         let second = &parts.second[unit * shape.second..][..shape.second];
-        let through_second: f32 = zip(second, parts.second_value).map(|(a, b)| a * b).sum();
+        let through_second = dot(second, parts.second_value);
         size(unit)
             * ((parts.value[unit] + through_second).abs() + root_mean_square(steering.iter()))
     };

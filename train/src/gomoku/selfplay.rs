@@ -50,7 +50,8 @@ impl Settings {
             engine.set_option("Hash", &(1 + nodes / 5000).min(256).to_string())?;
             // Its hints would be learned as part of the policy, and then counted twice.
             engine.set_option("Donors", "off")?;
-            Ok(Player { engine, nodes, prover: Prover::new(PROVER_MIB), proof_nodes })
+            let prover = (proof_nodes > 0).then(|| Prover::new(PROVER_MIB));
+            Ok(Player { engine, nodes, prover, proof_nodes })
         })?;
         std::fs::create_dir_all(out).with_context(|| out.display().to_string())?;
         let part = |file| Part {
@@ -65,7 +66,7 @@ impl Settings {
 struct Player {
     engine: Engine,
     nodes: u64,
-    prover: Prover,
+    prover: Option<Prover>,
     proof_nodes: u64,
 }
 
@@ -75,12 +76,12 @@ impl Player {
         let mut limits = Limits::nodes(self.nodes);
         limits.move_time = Some(std::time::Duration::from_secs(3600));
         let line = self.engine.analyse(position, &Request::new(limits)).lines.remove(0);
-        if self.proof_nodes == 0 || !matches!(line.score, Score::Centi(_)) {
+        let (Some(prover), Score::Centi(_)) = (&mut self.prover, line.score) else {
             return line;
-        }
+        };
         let signals = Signals::default();
         let budget = Budget::new(&Limits::nodes(self.proof_nodes), &signals, 1);
-        let win = self.prover.glance(&Board::new(position), &mut Prover::counter(&budget));
+        let win = prover.glance(&Board::new(position), &mut Prover::counter(&budget));
         win.map_or(line, |(mv, plies)| Line::new(Score::Win(plies as u32), vec![mv]))
     }
 }
@@ -91,7 +92,7 @@ impl selfplay::Player for Player {
     fn play(&mut self, number: u64, random: &mut Random) -> Result<Record> {
         let rules = rules_of_game(number);
         self.engine.new_game();
-        self.prover.clear();
+        self.prover.iter_mut().for_each(Prover::clear);
         let mut position = opening(&mut self.engine, rules, random)?;
         let mut plies: Vec<_> = position.stones().map(|(mv, _)| (mv, None)).collect();
         let length = if random.random_bool(LONG_GAME_CHANCE) {
@@ -132,8 +133,8 @@ mod tests {
     fn the_prover_finds_the_win_that_a_short_search_has_missed() {
         let rules = Rules::new(Rule::Renju, 15, 15).unwrap();
         let position = Position::parse("k4m3h1m5l5j3j6k3l3", &rules).unwrap();
-        let wins = [0, 1000].map(|proof_nodes| {
-            let (engine, prover) = (Engine::default(), Prover::new(PROVER_MIB));
+        let wins = [None, Some(Prover::new(PROVER_MIB))].map(|prover| {
+            let (engine, proof_nodes) = (Engine::default(), 1000);
             let line = Player { engine, nodes: 10, prover, proof_nodes }.choose(&position);
             matches!(line.score, Score::Win(_))
         });

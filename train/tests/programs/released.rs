@@ -52,6 +52,8 @@ fn a_gomoku_net_grows_and_keeps_its_answers() {
     let report = folder.run("fit games --out out --net new --rate 0 --epochs 1");
     assert!(report.ends_with("held out value 0.0603, policy 1.498\n"), "{report}");
     assert!(folder.read("new").len() > folder.read("old").len() + 6 * 2 * 64 * 64);
+    folder.run("grow new wide --width 128 --mixed 32 --second 64");
+    assert_eq!(folder.run("fit games --out out --net wide --rate 0 --epochs 1"), report);
     let refusal = folder.command("grow new out --hidden 32").output().unwrap().stderr;
     assert!(String::from_utf8(refusal).unwrap().contains("has 64 hidden units already"));
 }

@@ -95,13 +95,6 @@ fn allocate(mib: usize) -> Result<(Table, Prover, usize), Error> {
     Ok((Table::new(mib - proving - ranking)?, Prover::new(proving), ranking))
 }
 
-/// Shares out the rankings' MiB anew. The threads that stay keep their histories.
-fn memories(old: &[(History, Rankings)], threads: usize, mib: usize) -> Vec<(History, Rankings)> {
-    let history =
-        |thread| old.get(thread).map_or_else(History::default, |old: &(History, _)| old.0.clone());
-    (0..threads).map(|thread| (history(thread), Rankings::new((mib << 20) / threads))).collect()
-}
-
 impl Default for Engine {
     fn default() -> Self {
         let (table, prover, ranking_mib) =
@@ -109,7 +102,7 @@ impl Default for Engine {
         let state = SearchState {
             table,
             prover,
-            memories: memories(&[], 1, ranking_mib),
+            memories: vec![(History::default(), Rankings::new(ranking_mib << 20))],
             ranking_mib,
             net: None,
             networks: Default::default(),
@@ -121,6 +114,14 @@ impl Default for Engine {
 }
 
 impl SearchState {
+    /// Shares out the rankings' MiB anew. The threads that stay keep their histories.
+    fn share_out(&mut self, threads: usize) {
+        let mut histories = std::mem::take(&mut self.memories).into_iter().map(|old| old.0);
+        let bytes = (self.ranking_mib << 20) / threads;
+        let memory = || (histories.next().unwrap_or_default(), Rankings::new(bytes));
+        self.memories.resize_with(threads, memory);
+    }
+
     /// Starts a search: one searcher for each thread.
     fn searchers<'a>(&'a mut self, position: &Position, budget: &'a Budget) -> Vec<Searcher<'a>> {
         let rule = position.rules().rule;
@@ -229,12 +230,9 @@ impl trilude_core::Engine for Engine {
             ("Hash", OptionValue::Number(mib)) => {
                 let state = &mut self.state;
                 (state.table, state.prover, state.ranking_mib) = allocate(mib as usize)?;
-                state.memories = memories(&state.memories, state.memories.len(), state.ranking_mib);
+                state.share_out(state.memories.len());
             }
-            ("Threads", OptionValue::Number(threads)) => {
-                let state = &mut self.state;
-                state.memories = memories(&state.memories, threads as usize, state.ranking_mib);
-            }
+            ("Threads", OptionValue::Number(threads)) => self.state.share_out(threads as usize),
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of(level),
             ("Donors", OptionValue::Switch(on)) => self.state.uses_donors = on,
             ("OpeningBook", OptionValue::Switch(on)) => self.knowledge.uses_book = on,

@@ -1,7 +1,6 @@
 //! Writes a win out as a tree of variations.
 
 use super::stone_board::StoneBoard;
-use super::tree::Edge;
 use super::vcf::Step;
 use super::vct::{Purpose, Vct};
 use super::zone::branches;
@@ -69,10 +68,10 @@ impl Writer {
     pub fn attack(&mut self, vct: &mut Vct) -> Option<Line> {
         let side = vct.attacker;
         let node = vct.solve(side)?;
-        match vct.tree.edges[node.edges()].iter().find(|edge| edge.numbers.fail == 0) {
-            Some(&Edge { mv, .. }) => self.attack_with(vct, mv),
+        match vct.winning_move(node) {
+            Some(mv) => self.attack_with(vct, mv),
             None => {
-                let steps = vcf_steps(vct, Purpose::Win)?;
+                let steps = vct.vcf_steps(Purpose::Win)?.to_vec();
                 self.fours(vct.board, side, &steps)
             }
         }
@@ -101,7 +100,7 @@ impl Writer {
                 replies.push(self.reply(vct.board, side, block, &[])?);
             }
         } else if self.is_whole || replies.is_empty() {
-            let steps = vcf_steps(vct, Purpose::Threat)?;
+            let steps = vct.vcf_steps(Purpose::Threat)?.to_vec();
             let board = &mut *vct.board;
             let is_listed = |point| edges.iter().any(|edge| edge.mv == point);
             let other = board.rules.points().find(|&point| {
@@ -122,15 +121,6 @@ impl Writer {
         line.steps.rotate_right(1);
         Some(line)
     }
-}
-
-/// Finds the attacker's VCF again. It has no steps if a five can be made at once.
-fn vcf_steps(vct: &mut Vct, purpose: Purpose) -> Option<Vec<Step>> {
-    let (own, enemy) = (vct.board.forcing(vct.attacker), vct.board.forcing(!vct.attacker));
-    if own.five.is_some() {
-        return Some(Vec::new());
-    }
-    vct.find_vcf([&own, &enemy], purpose).then(|| vct.vcf.steps().to_vec())
 }
 
 /// A reply to a five that cannot be stopped: one of its points, or a pass if that is forbidden.

@@ -113,12 +113,9 @@ impl Prover {
         let mut attempt = Attempt { prover: self, board, side, first: None, counter };
         let mut vct = attempt.vct(Breadth::Likely);
         let node = vct.solve(side).filter(|node| node.numbers.succeed == 0)?;
-        let first = match vct.tree.edges[node.edges()].iter().find(|edge| edge.numbers.fail == 0) {
-            Some(edge) => edge.mv,
-            None => {
-                let forcing = [side, !side].map(|side| vct.board.forcing(side));
-                vct.find_vcf(forcing.each_ref(), Purpose::Win).then(|| vct.vcf.steps()[0].four)?
-            }
+        let first = match vct.winning_move(node) {
+            Some(mv) => mv,
+            None => vct.vcf_steps(Purpose::Win)?.first()?.four,
         };
         Some((first, node.numbers.plies.into()))
     }

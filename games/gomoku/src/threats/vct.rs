@@ -7,7 +7,7 @@ use super::attacks::{Attacks, Breadth};
 use super::donors::Donors;
 use super::stone_board::{Blocks, Forcing, StoneBoard};
 use super::tree::{Edge, INFINITE, Node, Numbers, Tree};
-use super::vcf::{ANY_LENGTH, Reach, Vcf};
+use super::vcf::{ANY_LENGTH, Reach, Step, Vcf};
 use super::zone::zone;
 use crate::Move;
 use crate::board::Pattern;
@@ -151,8 +151,22 @@ impl Vct<'_, '_> {
         Node::new(settled.unwrap_or(Numbers::open(1, 1)), edges)
     }
 
+    /// The move that wins at a proved node of the attacker's, unless a VCF does.
+    pub fn winning_move(&self, node: Node) -> Option<Move> {
+        self.tree.edges[node.edges()].iter().find(|edge| edge.numbers.fail == 0).map(|edge| edge.mv)
+    }
+
+    /// Finds the attacker's VCF again. It has no steps if a five can be made at once.
+    pub fn vcf_steps(&mut self, purpose: Purpose) -> Option<&[Step]> {
+        let [own, enemy] = [self.attacker, !self.attacker].map(|side| self.board.forcing(side));
+        if own.five.is_some() {
+            return Some(&[]);
+        }
+        self.find_vcf([&own, &enemy], purpose).then(|| self.vcf.steps())
+    }
+
     /// Looks for a VCF, as if its side were to move. The first of `forcing` is that side's.
-    pub fn find_vcf(&mut self, forcing: [&Forcing; 2], purpose: Purpose) -> bool {
+    fn find_vcf(&mut self, forcing: [&Forcing; 2], purpose: Purpose) -> bool {
         let (side, first, fours): (_, &[u8], _) = match purpose {
             Purpose::Win => (self.attacker, &[3], 8),
             // The shorter a threat, the fewer its defences.
