@@ -1,12 +1,14 @@
 """A stretch of training that lasts a set time, and goes on after a kill."""
 
 import io
+import pickle
 import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import torch
 
+VERSION = 1
 REPORT_SECONDS = 60
 WARM_UP_STEPS = 150
 
@@ -29,10 +31,11 @@ class Course:
         self._seconds, self._checkpoint, self._parts = seconds, checkpoint, parts
         self.spent, self.steps = 0.0, 0
         if checkpoint.exists():
-            saved = torch.load(checkpoint, map_location="cpu")
-            self.spent, self.steps = saved["spent"], saved["steps"]
-            for part, state in zip(parts, saved["parts"], strict=True):
-                part.load_state_dict(state)
+            try:
+                self._load()
+            except (RuntimeError, ValueError, KeyError, EOFError, pickle.UnpicklingError) as error:
+                cause = "it is damaged, or is from a run with other nets or sizes"
+                raise ValueError(f"cannot resume from {checkpoint}: {cause}") from error
 
     @property
     def is_over(self) -> bool:
@@ -50,7 +53,16 @@ class Course:
                 print(f"{self.spent:.0f} s, {self.steps} steps: {report()}", flush=True)
                 self._save()
 
+    def _load(self) -> None:
+        saved = torch.load(self._checkpoint, map_location="cpu")
+        if saved["version"] != VERSION:
+            raise OSError(f"{self._checkpoint} is from a later release")
+        self.spent, self.steps = saved["spent"], saved["steps"]
+        for part, state in zip(self._parts, saved["parts"], strict=True):
+            part.load_state_dict(state)
+
     def _save(self) -> None:
-        states, file = [part.state_dict() for part in self._parts], io.BytesIO()
-        torch.save({"version": 1, "spent": self.spent, "steps": self.steps, "parts": states}, file)
+        saved = {"version": VERSION, "spent": self.spent, "steps": self.steps}
+        file = io.BytesIO()
+        torch.save(saved | {"parts": [part.state_dict() for part in self._parts]}, file)
         write(self._checkpoint, file.getvalue())

@@ -11,7 +11,8 @@ import torch
 # The fields of `Pass` in kernels.cu, each of 64 bits.
 FIELDS = """
     count area width mixed words_known players arms lexicon is_station rows
-    embedding lines fadings bias nearness policy words stations lengths summits vectors pooled logits
+    embedding lines fadings bias nearness policy
+    words stations lengths summits vectors pooled logits
     logit_slopes pooled_slopes slopes policy_slopes nearness_slopes bias_slopes
     embedding_slopes line_slopes log_fading_slopes
 """.split()

@@ -17,7 +17,7 @@ from .vocabulary import Vocabulary
 
 # Games up to this many folders back are told apart, since weaker nets played the older ones.
 AGES = 16
-# A point's own inputs: a pattern for each direction and side, its cell, and the policy's view of it.
+# A point's own inputs: a pattern for each direction and side, its cell, and its chance as a move.
 PLANES = 128
 CELLS = 8 * (PATTERNS + 1)
 # With no normalisation, a block's output is scaled by this to keep a deep stack in bounds.
@@ -51,6 +51,11 @@ class Convolution(torch.autograd.Function):
         return of_inputs, of_weights, sums if context.needs_input_grad[2] else None
 
 
+def convolve(board: Tensor, weights: Tensor, skip: Tensor | None = None) -> Tensor:
+    out: Tensor = Convolution.apply(board, weights, skip)  # type: ignore[no-untyped-call]
+    return out
+
+
 class Teacher(nn.Module):
     def __init__(self, base: Shape, vocabulary: Vocabulary, blocks: int, channels: int) -> None:
         super().__init__()
@@ -61,7 +66,7 @@ class Teacher(nn.Module):
         weights = torch.randn(blocks, 2, channels, 9 * channels) * (2 / (9 * channels)) ** 0.5
         weights[:, 1] = 0
         self.blocks = nn.Parameter(weights.flatten(0, 1))
-        self.register_buffer("scales", torch.tensor([1, BRANCH] * blocks).view(-1, 1, 1))
+        self.scales = nn.Buffer(torch.tensor([1, BRANCH] * blocks).view(-1, 1, 1))
         self.midway = nn.Linear(2 * channels, channels)
         self.judge = nn.Linear(3 * channels, 2 * channels)
         self.values = nn.Linear(2 * channels, TARGETS)
@@ -84,8 +89,7 @@ class Teacher(nn.Module):
             if nth == len(layers) // 4 * 2:
                 points = points + self.midway(pooled(points)).to(kind)[:, None]
             board = points.view(count, size, size, channels).permute(0, 3, 1, 2)
-            inner = Convolution.apply(board, layers[nth], None)
-            board = Convolution.apply(inner, layers[nth + 1], board)
+            board = convolve(convolve(board, layers[nth]), layers[nth + 1], skip=board)
             points = board.permute(0, 2, 3, 1).reshape(count, -1, channels)
         values = self.values(self.judge(torch.cat([pooled(points), at_last], 1)).relu())
         moves = linear(points, self.moves.weight.to(kind)).float().mT

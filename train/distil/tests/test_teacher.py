@@ -5,7 +5,7 @@ import sys
 import torch
 
 from train.distil import netfile
-from train.distil.teacher import Convolution
+from train.distil.teacher import convolve
 
 
 def test_the_joined_convolution_is_the_plain_one_both_ways(device):
@@ -19,7 +19,7 @@ def test_the_joined_convolution_is_the_plain_one_both_ways(device):
     for skipped in (None, skip):
         sums = torch.nn.functional.conv2d(board, weights, padding=1)
         plain = (sums if skipped is None else sums + skip).relu()
-        joined = Convolution.apply(board, weights, skipped)
+        joined = convolve(board, weights, skipped)
         used = inputs[: 2 if skipped is None else 3]
         both = ([out, *torch.autograd.grad(out, used, slopes)] for out in (plain, joined))
         for expected, found in zip(*both, strict=True):
