@@ -32,11 +32,11 @@ def arguments() -> argparse.Namespace:
     add("--held-out", type=Path, required=True, help="a folder of other games, to test on")
     add("--net", type=Path, required=True, help="the net that plays, and that the teacher corrects")
     add("--student", type=Path, action="append", help="a net to teach; without one, --net")
-    add("--teacher-minutes", type=float, default=13, help="how long the teacher learns")
-    add("--student-minutes", type=float, default=11, help="how long the students do")
+    add("--teacher-minutes", type=float, default=12, help="how long the teacher learns")
+    add("--student-minutes", type=float, default=10, help="how long the students do")
     add("--blocks", type=int, default=8, help="the teacher's residual blocks")
     add("--channels", type=int, default=128, help="their width, a multiple of 8")
-    add("--batch", type=int, default=1024, help="the teacher's; a student's is 8 times as large")
+    add("--batch", type=int, default=2560, help="the teacher's; a student's is 4 times as large")
     add("--trainer", type=Path, default="target/release/train-gomoku", help="the program")
     add("--seed", type=int, default=0, help="of the new games; give each run its own")
     return parser.parse_args()
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace, trainer: Trainer) -> None:
 
     def branches() -> Iterator[Rows]:
         folders = [*args.games, *sorted(args.out.glob("games/*"))]
-        for rows in trainer.branches(folders, args.net, 4 * args.batch):
+        for rows in trainer.branches(folders, args.net, 2 * args.batch):
             yield Rows(rows.data.pin_memory()) if device.type == "cuda" else rows
 
     for student in students:
@@ -81,7 +81,7 @@ def run(args: argparse.Namespace, trainer: Trainer) -> None:
     seconds, checkpoint = 60 * args.teacher_minutes, args.out / "teacher.checkpoint"
     school(teacher, base, Ahead(deliveries(), 1), held_out, args.batch, seconds, checkpoint)
     seconds, judge = 60 * args.student_minutes, judge_of(teacher, base)
-    distil(judge, students, Ahead(branches(), 16), held_out, 4 * args.batch, seconds, args.out)
+    distil(judge, students, Ahead(branches(), 16), held_out, 2 * args.batch, seconds, args.out)
 
 
 def main() -> None:

@@ -15,8 +15,8 @@ from .rows import Rows
 from .student import Answers
 from .teacher import Teacher
 
-MUON_RATE, MUON_DECAY = 0.006, 0.04
-ADAMW_RATE, ADAMW_DECAY = 0.001, 0.05
+MUON_RATE, MUON_DECAY = 0.012, 0.04
+ADAMW_RATE, ADAMW_DECAY = 0.0015, 0.05
 # What each target and each of the next moves count for. All but the first only shape the trunk.
 VALUE_WEIGHTS = 1.0, 0.7, 0.3
 MOVE_WEIGHTS = 0.25, 0.06, 0.03, 0.02, 0.01, 0.01
