@@ -39,7 +39,12 @@ def arguments() -> argparse.Namespace:
     add("--batch", type=int, default=2560, help="the teacher's; a student's is 4 times as large")
     add("--trainer", type=Path, default="target/release/train-gomoku", help="the program")
     add("--seed", type=int, default=0, help="of the new games; give each run its own")
-    return parser.parse_args()
+    args = parser.parse_args()
+    if min(args.blocks, args.channels, args.batch) < 1 or args.channels % 8:
+        parser.error("--blocks and --batch must be positive, and --channels a multiple of 8")
+    if not 0 <= args.seed < 1 << 48:
+        parser.error("--seed must be from 0 to 2**48 - 1")
+    return args
 
 
 def run(args: argparse.Namespace, trainer: Trainer) -> None:
