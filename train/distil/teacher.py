@@ -1,7 +1,8 @@
 """The teacher: a convolutional net that corrects what a gomoku net says.
 
 It reads that net's vectors, so it starts as good as that net and spends itself on the rest. It is
-not told the last moves, from which it would learn to trust a move because a search chose it.
+not told the last moves, from which it would learn to trust a move because a search chose it. They
+reach it only through that net's policy.
 """
 
 from typing import Any
