@@ -76,17 +76,17 @@ def run(args: argparse.Namespace, trainer: Trainer) -> None:
             yield rows
         yield from map(trainer.positions, rounds)
 
-    def branches() -> Iterator[Rows]:
+    def branches(step: int) -> Iterator[Rows]:
         folders = [*args.games, *sorted(args.out.glob("games/*"))]
-        for rows in trainer.branches(folders, args.net, 2 * args.batch):
+        for rows in trainer.branches(folders, args.net, 2 * args.batch, step):
             yield Rows(rows.data.pin_memory()) if device.type == "cuda" else rows
 
     for student in students:
         print(f"{student.name}: held out {examine(student.judge, held_out, args.batch)}")
     seconds, checkpoint = 60 * args.teacher_minutes, args.out / "teacher.checkpoint"
-    school(teacher, base, Ahead(deliveries(), 1), held_out, args.batch, seconds, checkpoint)
+    school(teacher, base, deliveries(), held_out, args.batch, seconds, checkpoint)
     seconds, judge = 60 * args.student_minutes, judge_of(teacher, base)
-    distil(judge, students, Ahead(branches(), 16), held_out, 2 * args.batch, seconds, args.out)
+    distil(judge, students, branches, held_out, 2 * args.batch, seconds, args.out)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """Students learn what the teacher says of positions that no game has reached."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
@@ -8,6 +8,7 @@ from torch import Tensor
 
 from . import netfile
 from .course import Course, write
+from .feed import Ahead
 from .losses import Tally, value_losses
 from .optimisers import Soap
 from .rows import POINTS, ROW_BYTES, SIZE, Rows
@@ -98,7 +99,7 @@ class Lessons:
 def distil(
     teacher: Judge,
     students: list[Student],
-    branches: Iterator[Rows],
+    branches_from: Callable[[int], Iterator[Rows]],
     held_out: Rows,
     batch: int,
     seconds: float,
@@ -107,6 +108,7 @@ def distil(
     """In each step the teacher labels a batch, and each student learns from twice as many."""
     optimisers = [student.optimiser for student in students]
     course = Course(seconds, out / "students.checkpoint", [*students, *optimisers])
+    branches = Ahead(branches_from(course.steps), 16)
     lessons = Lessons(REMEMBERED * batch, held_out.data.device)
     for _ in range(HEAD_START):
         lessons.add(next(branches), teacher)

@@ -39,9 +39,15 @@ class Trainer:
             raise ValueError(f"there are no games in {folder}")
         return rows_of(data)
 
-    def branches(self, folders: Sequence[Path], net: Path, batch: int) -> Iterator[Rows]:
-        """Endless batches of positions near those of games, each on one size of board."""
-        words = ["feed", "branches", *folders, "--net", net, "--batch", batch, "--seed", self._seed]
+    def branches(
+        self, folders: Sequence[Path], net: Path, batch: int, step: int = 0
+    ) -> Iterator[Rows]:
+        """Endless batches of positions near those of games, each on one size of board.
+
+        A run that resumes at a later `step` gets other ones.
+        """
+        seed = self._seed + step
+        words = ["feed", "branches", *folders, "--net", net, "--batch", batch, "--seed", seed]
         return (rows_of(bytearray(data)) for data in self._output(words, batch * ROW_BYTES))
 
     def play(self, net: Path, work: Path) -> Iterator[Path]:

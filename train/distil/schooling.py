@@ -1,7 +1,7 @@
 """The teacher learns from games, old ones and those that the cores are playing meanwhile."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import torch
@@ -74,7 +74,7 @@ class Stock:
 def school(
     teacher: Teacher,
     base: Base,
-    deliveries: Ahead[Rows],
+    deliveries: Iterator[Rows],
     held_out: Rows,
     batch: int,
     seconds: float,
@@ -85,6 +85,9 @@ def school(
     rest = [weights for weights in teacher.parameters() if weights is not teacher.blocks]
     adamw = torch.optim.AdamW(rest, betas=(0.9, 0.99), weight_decay=ADAMW_DECAY, fused=True)
     course = Course(seconds, checkpoint, [teacher, muon, adamw])
+    if course.is_over:
+        return
+    waiting = Ahead(deliveries, 1)
     value_weights = torch.tensor(VALUE_WEIGHTS, device=device)
     move_weights = torch.tensor(MOVE_WEIGHTS, device=device)
     stock, tally = Stock(device), Tally()
@@ -96,8 +99,8 @@ def school(
         return f"teacher on {len(stock)} positions: trained {trained}; held out {test}"
 
     for rate in course.rates(report):
-        if deliveries.is_ready() or not stock:
-            stock.add(next(deliveries))
+        if waiting.is_ready() or not stock:
+            stock.add(next(waiting))
         rows, size = stock.draw(batch)
         values, logits = teacher(rows, size, base(rows, size))
         of_values = value_losses(values, rows.results)

@@ -48,6 +48,11 @@ def test_a_run_leaves_a_changed_net_and_a_longer_one_goes_on_from_it(
     assert new_shape == shape and not torch.equal(new["words"], old["words"])
 
 
+def test_a_resumed_run_does_not_meet_its_branches_again(trainer, net, games):
+    first, again, later = (next(trainer.branches([games], net, 8, step)) for step in (0, 0, 1))
+    assert torch.equal(first.data, again.data) and not torch.equal(first.data, later.data)
+
+
 def test_a_folder_without_games_is_named(root, program, net, tmp_path):
     done = distil(root, program, net, tmp_path / "out", tmp_path)
     assert (done.returncode, done.stderr) == (1, f"error: there are no games in {tmp_path}\n")

@@ -8,6 +8,7 @@ use rand::Rng as _;
 use rand::seq::IndexedRandom as _;
 use trilude_core::Game as _;
 use trilude_gomoku::board::{Board, Threat};
+use trilude_gomoku::engine::tactics::legal_blocks;
 use trilude_gomoku::net::inputs::question;
 use trilude_gomoku::net::{Accumulator, LOGIT_UNIT, Net, Network, SCORE_SCALE};
 use trilude_gomoku::{Move, Position, Rule};
@@ -80,7 +81,7 @@ impl Walker {
         let Self { board, net, random, moves, rows } = self;
         let mover = board.turn();
         if board.has_at_least(!mover, Threat::Five) && !board.has_at_least(mover, Threat::Five) {
-            return board.blocks(!mover).into_iter().find(|&mv| !board.is_forbidden(mv, mover));
+            return legal_blocks(board).first().copied();
         }
         let (danger, candidates) = question(board, FOURS)?;
         let score = net.evaluate(board);
