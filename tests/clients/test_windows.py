@@ -1,4 +1,4 @@
-"""The Windows program and its CheckerBoard DLL, under Wine."""
+"""The Windows program, its CheckerBoard DLL and the Gomocup entry, under Wine."""
 
 import json
 import os
@@ -19,9 +19,8 @@ GOMOCUP_LIMITS = ["--set=2.time=5s", "--set=2.tc=120", "--set=2.memory=350MB", "
 def wine(tmp_path_factory):
     """Runs a Windows program in a folder that holds the files of a release."""
     built, folder = Path(os.environ["TRILUDE_WINDOWS"]), tmp_path_factory.mktemp("windows")
-    (folder / "alone").mkdir()
     shutil.copy(built / "trilude.exe", folder)
-    shutil.copy(built / "trilude.exe", folder / "alone" / "pbrain-trilude64.exe")
+    shutil.unpack_archive(os.environ["TRILUDE_GOMOCUP"], folder / "alone")
     shutil.copy(built / "trilude_checkerboard.dll", folder / "trilude64.dll")
 
     prefix = tmp_path_factory.mktemp("prefix")
