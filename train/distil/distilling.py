@@ -108,6 +108,8 @@ def distil(
     """In each step the teacher labels a batch, and each student learns from twice as many."""
     optimisers = [student.optimiser for student in students]
     course = Course(seconds, out / "students.checkpoint", [*students, *optimisers])
+    if course.is_over:
+        return
     branches = Ahead(branches_from(course.steps), 16)
     lessons = Lessons(REMEMBERED * batch, held_out.data.device)
     for _ in range(HEAD_START):
