@@ -1,5 +1,5 @@
-//! The Gomocup entry: the protocols without the commands, which would not fit its 8 MB.
+//! The Gomocup entry: its protocol alone, since the other games would not fit its 8 MB.
 
 fn main() -> std::process::ExitCode {
-    trilude::speak_protocols()
+    trilude::speak_gomocup()
 }

@@ -50,7 +50,7 @@ mod wire;
 /// The program's entry points, for its executables and the Python package alone.
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
-pub use cli::{main, run_as, speak_protocols};
+pub use cli::{main, run_as, speak_gomocup};
 pub use trilude_core::{
     Analysis, Clock, Engine, Error, Game, Limits, Line, OptionKind, OptionSpec, OptionValue,
     Outcome, Progress, Request, Score, Side, Signals,

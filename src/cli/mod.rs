@@ -98,10 +98,10 @@ pub fn run_as(program: PathBuf, arguments: Vec<OsString>) -> ExitCode {
     start(Some(program), ["trilude".into()].into_iter().chain(arguments).collect())
 }
 
-/// The program with no arguments. A build that calls only this leaves the other commands out.
-pub fn speak_protocols() -> ExitCode {
+/// Answers the Gomocup protocol. A build that calls only this leaves the other games out.
+pub fn speak_gomocup() -> ExitCode {
     conclude(|| {
-        frontend::serve(None, GameName::default(), &trilude_core::folders::default_tables());
+        frontend::serve_gomocup();
         Ok(())
     })
 }

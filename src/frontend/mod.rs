@@ -78,6 +78,11 @@ pub fn serve(protocol: Option<Protocol>, game: GameName, tables: &Path) {
     }
 }
 
+/// As [`serve`], with no code of any other protocol.
+pub fn serve_gomocup() {
+    gomocup::serve(&mut Driver::new(std::io::stdin(), std::io::stdout()));
+}
+
 /// Reads up to the first line that belongs to a protocol, and leaves that line to be read again.
 fn detect(driver: &mut Driver) -> Option<Protocol> {
     loop {
