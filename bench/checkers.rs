@@ -35,7 +35,7 @@ fn benchmarks(criterion: &mut Criterion) {
     let mut evaluator = Evaluator::new(Network::embedded());
     group.throughput(Throughput::Elements(boards.len() as u64));
     group.bench_function("evaluate", |bencher| {
-        bencher.iter(|| boards.iter().map(|board| evaluator.evaluate(board)).sum::<i32>());
+        bencher.iter(|| boards.iter().map(|board| evaluator.evaluate(board).score).sum::<i32>());
     });
 
     let position = Position::parse(MIDDLE_GAME, &()).expect("the FEN is right");

@@ -94,7 +94,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         }
         4 => _ = MatchEquities::open(in_a_file(bytes)),
         5 => {
-            let version = 1 + u32::from(choice / 8 % 2);
+            let version = 1 + u32::from(choice / 8 % 4);
             Network::from_bytes(&sealed(network::FORMAT.magic, version)).ok();
             Net::from_bytes(&sealed(net::file::FORMAT.magic, version)).ok();
             Nets::from_bytes(&sealed(eval::FORMAT.magic, version)).ok();

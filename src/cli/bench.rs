@@ -15,7 +15,7 @@ use trilude_core::with;
 use trilude_gomoku as gomoku;
 use trilude_gomoku::Rule;
 
-const CHECKERS_DEPTH: u32 = 15;
+const CHECKERS_DEPTH: u32 = 19;
 const CHECKERS: [&str; 5] = [
     "startpos",
     "W:W17,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,6,7,8,9,10,11,12,13",

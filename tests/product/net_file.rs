@@ -59,6 +59,15 @@ fn checkers_plays_with_another_net() {
 }
 
 #[test]
+fn a_checkers_net_of_version_2_opens_with_no_patterns() {
+    let format = &trilude_checkers::eval::network::FORMAT;
+    let read = |name| format.read(&fs::read(fixture(name)).unwrap()).unwrap();
+    let (shape, weights) = read("../checkers-v2.net");
+    assert_eq!(shape, [128, 256, 16, 4, 0, 0]);
+    assert!(weights == read("checkers.net").1);
+}
+
+#[test]
 fn gomoku_plays_with_another_net() {
     let format = &trilude_gomoku::net::file::FORMAT;
     check::<trilude::gomoku::Engine, _>(format, "h8i9j10", &[(3, 128), (4, 64), (6, 128), (7, 64)]);

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
+use trilude_checkers::eval::patterns::{self, PATTERNS};
 use trilude_core::job::derive_seed;
 
 use super::model::{Batch, Model};
 use super::samples::{self, Sample};
-use super::weights::Shape;
+use super::weights::{Shape, Weights};
 use crate::checkpoint::Interval;
 use crate::learn::fit::{Fit, Samples, non_negative};
 use crate::learn::shuffle::Shuffle;
@@ -55,8 +56,22 @@ impl Settings {
             + if soap { " soap" } else { "" };
         let (training, held_out) = samples.split_at(samples.len() - samples.len() / HELD_OUT);
         let fit = Fit { start, out, epochs, rate, seed, interval, inputs };
-        fit.run(Model::new(&net, decay, soap)?, &Split { training, held_out, batch: batch.into() })
+        let mut weights = Weights::decode(&net)?;
+        weights.learn_patterns(&count_patterns(training));
+        fit.run(
+            Model::new(weights, decay, soap)?,
+            &Split { training, held_out, batch: batch.into() },
+        )
     }
+}
+
+/// How often either side sees each pattern.
+pub(super) fn count_patterns(samples: &[Sample]) -> Vec<u64> {
+    let mut counts = vec![0; PATTERNS];
+    for board in samples.iter().flat_map(Sample::board) {
+        patterns::seen_by_black(&board).into_iter().for_each(|pattern| counts[pattern] += 1);
+    }
+    (0..PATTERNS).map(|pattern| counts[pattern] + counts[patterns::turned(pattern)]).collect()
 }
 
 struct Split<'a> {

@@ -83,6 +83,9 @@ enum Command {
         /// The hidden units
         #[arg(long)]
         hidden: usize,
+        /// How many patterns have weights
+        #[arg(long, default_value_t = 0)]
+        patterns: usize,
     },
     /// Play one net or set of search parameters against another
     Duel {
@@ -146,9 +149,9 @@ fn run(command: &Command) -> Result<()> {
         Command::Fit { out, samples, net, seed, settings } => {
             settings.fit(net.as_deref(), samples, *seed, out)
         }
-        &Command::Grow { ref net, ref out, width, hidden } => files::write(
+        &Command::Grow { ref net, ref out, width, hidden, patterns } => files::write(
             out,
-            &weights::Shape { width, hidden }.grow(&files::read_net(net, &FORMAT)?)?,
+            &weights::Shape { width, hidden, patterns }.grow(&files::read_net(net, &FORMAT)?)?,
         ),
         Command::Duel { net, base_net, settings, terms: Terms { nodes, tables }, seed } => {
             let (nets, tables) = ([net.as_deref(), base_net.as_deref()], tables.as_deref());

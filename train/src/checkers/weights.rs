@@ -1,14 +1,18 @@
 //! Where the weights lie in training, and the net that training starts from.
 //!
-//! They are the first layer's strip by strip, and then a head for each phase of the game.
+//! They are the first layer's strip by strip, then a head for each phase of the game, and then a
+//! row for each pattern: what it adds to the left factors, and to the right ones.
 
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 use rand::{Rng as _, SeedableRng as _};
 use trilude_checkers::eval::features::{INPUTS, PHASES};
-use trilude_checkers::eval::network::{FORMAT, HIDDEN_ONE, INPUT_ONE, OUTPUT_ONE};
+use trilude_checkers::eval::network::{
+    CENTI_PER_LOGIT, FORMAT, HIDDEN_ONE, INPUT_ONE, OUTPUT_ONE, USUAL_DOUBT, check_width, head_size,
+};
+use trilude_checkers::eval::patterns::{self, PATTERN_UNIT, PATTERNS};
 
 use crate::learn::optimiser::{GRAIN, Grid};
 use crate::learn::sparse::STRIP;
@@ -16,6 +20,8 @@ use crate::{Random, files};
 
 /// The numbers in one strip of the first layer: a row for each input, and the bias.
 pub const STRIP_SIZE: usize = (INPUTS + 1) * STRIP;
+/// What stands for 1 in a pattern's weights.
+pub const PATTERN_ONE: f32 = (INPUT_ONE / PATTERN_UNIT) as f32;
 
 /// The sizes of a net. One that is read from a file has its own.
 #[derive(Clone, Copy, clap::Args)]
@@ -27,14 +33,30 @@ pub struct Shape {
     /// The hidden units of a new net
     #[arg(long, default_value_t = 16)]
     pub hidden: usize,
+    /// How many of the commonest patterns a new net has weights for
+    #[arg(long, default_value_t = 0)]
+    pub patterns: usize,
 }
 
 /// Where the parts of a head start. The hidden units' biases come first.
 pub struct Head {
-    pub output: usize,
-    pub output_bias: usize,
+    pub score: usize,
+    pub doubt: usize,
+    /// Those of the score and the doubt.
+    pub output_biases: usize,
     /// Each hidden unit's weights, one unit after another.
     pub first_unit: usize,
+}
+
+/// A net in floating point.
+pub struct Weights {
+    pub shape: Shape,
+    /// The first layer's and the heads'.
+    pub layers: Vec<f32>,
+    /// The patterns that have rows,
+    pub patterns: Vec<u16>,
+    /// and those rows.
+    pub rows: Vec<f32>,
 }
 
 impl Shape {
@@ -47,7 +69,12 @@ impl Shape {
     #[inline(always)]
     pub fn head_layout(self) -> Head {
         let slots = self.unit_slots();
-        Head { output: slots, output_bias: 2 * slots, first_unit: 2 * slots + 16 }
+        Head {
+            score: slots,
+            doubt: 2 * slots,
+            output_biases: 3 * slots,
+            first_unit: 3 * slots + 16,
+        }
     }
 
     #[inline(always)]
@@ -57,8 +84,16 @@ impl Shape {
         first + phase * size..first + (phase + 1) * size
     }
 
-    pub fn size(self) -> usize {
+    /// The weights of the first layer and the heads.
+    #[inline(always)]
+    pub fn layers(self) -> usize {
         self.head(PHASES - 1).end
+    }
+
+    /// The weights of one pattern.
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        self.width / 2
     }
 
     /// The matrices: each strip, and the hidden weights of each head.
@@ -70,20 +105,21 @@ impl Shape {
         (0..self.width / STRIP).map(strip).chain((0..PHASES).map(head)).collect()
     }
 
-    fn sizes(self) -> [usize; 4] {
-        [INPUTS, self.width, self.hidden, PHASES]
+    fn sizes(self) -> [usize; 6] {
+        [INPUTS, self.width, self.hidden, PHASES, self.patterns, 1]
     }
 
-    /// Visits each weight's index here and in the file, with the integer that stands for 1.
-    fn pair(self, visit: &mut dyn FnMut(usize, usize, i16)) {
-        let (Self { width, hidden }, first) = (self, self.head(0).start);
+    /// Visits each index of the layers here and in a file that has so many outputs for the doubt,
+    /// with the integer that stands for 1.
+    fn pair(self, doubts: usize, visit: &mut dyn FnMut(usize, usize, i16)) {
+        let (Self { width, hidden, .. }, first) = (self, self.head(0).start);
         for row in 0..=INPUTS {
             for column in 0..width {
                 visit(first_layer(row, column), row * width + column, INPUT_ONE);
             }
         }
-        let Head { output, output_bias, first_unit } = self.head_layout();
-        let (products, stored_size) = (width / 2, ((FORMAT.count)(self.sizes()) - first) / PHASES);
+        let Head { score, doubt, output_biases, first_unit } = self.head_layout();
+        let (products, stored_size) = (width / 2, head_size(width, hidden, doubts));
         for phase in 0..PHASES {
             let (head, stored) = (self.head(phase).start, first + phase * stored_size);
             let biases = stored + products * hidden;
@@ -93,17 +129,27 @@ impl Shape {
                     visit(at, stored + (nth / 2 * hidden + unit) * 2 + nth % 2, HIDDEN_ONE);
                 }
                 visit(head + unit, biases + unit, HIDDEN_ONE);
-                visit(head + output + unit, biases + hidden + unit, OUTPUT_ONE);
+                visit(head + score + unit, biases + hidden + unit, OUTPUT_ONE);
+                if doubts > 0 {
+                    visit(head + doubt + unit, stored + stored_size - hidden + unit, OUTPUT_ONE);
+                }
             }
-            visit(head + output_bias, biases + 2 * hidden, OUTPUT_ONE);
+            for nth in 0..=doubts {
+                visit(head + output_biases + nth, biases + 2 * hidden + nth, OUTPUT_ONE);
+            }
         }
     }
 
-    pub fn encode(self, weights: &[f32]) -> Vec<u8> {
-        let mut wholes = vec![0; (FORMAT.count)(self.sizes())];
-        self.pair(&mut |at, stored, one| {
-            wholes[stored] = (weights[at] * f32::from(one)).round() as i16
+    pub fn encode(self, layers: &[f32], patterns: &[u16], rows: &[f32]) -> Vec<u8> {
+        let mut wholes = vec![0; (FORMAT.count)(Self { patterns: 0, ..self }.sizes())];
+        self.pair(1, &mut |at, stored, one| {
+            wholes[stored] = (layers[at] * f32::from(one)).round() as i16
         });
+        wholes.extend(patterns.iter().map(|pattern| pattern.cast_signed()));
+        let whole = |weight: &f32| (weight * PATTERN_ONE).round() as i8;
+        for (left, right) in rows.chunks(self.row()).map(|row| row.split_at(row.len() / 2)) {
+            wholes.extend(left.iter().zip(right).map(|(a, b)| patterns::join(whole(a), whole(b))));
+        }
         FORMAT.write(self.sizes(), wholes)
     }
 
@@ -112,47 +158,68 @@ impl Shape {
     pub fn starting_net(self, path: Option<&Path>) -> Result<Vec<u8>> {
         match path {
             Some(path) => files::read_net(path, &FORMAT),
-            None => Ok(self.encode(&self.random()?)),
+            None => Ok(self.random()?.encode()),
         }
     }
 
     /// A net of this shape that scores as the smaller one in `file` does. What is added is random,
     /// and has no say until it has learned.
     pub fn grow(self, file: &[u8]) -> Result<Vec<u8>> {
-        let ((old, known), mut weights) = (decode(file)?, self.random()?);
-        let Self { width, hidden } = old;
+        let known = Weights::decode(file)?;
+        let old @ Self { width, hidden, patterns } = known.shape;
         ensure!(
-            self.width >= width && self.hidden >= hidden,
-            "the net has a width of {width} and {hidden} hidden units, and cannot shrink"
+            self.width >= width && self.hidden >= hidden && self.patterns >= patterns,
+            "the net has a width of {width}, {hidden} hidden units and {patterns} patterns, and \
+             cannot shrink"
         );
-        // The halves are multiplied by each other, so each keeps its place.
-        for (half, column) in
-            [0, 1].into_iter().flat_map(|half| (0..width / 2).map(move |at| (half, at)))
-        {
-            for row in 0..=INPUTS {
-                let place = |width| first_layer(row, half * width / 2 + column);
-                weights[place(self.width)] = known[place(width)];
-            }
+        let mut new = self.random()?;
+        // A sum keeps its quarter, which says whose patterns add to it and what it is multiplied by.
+        let place = |column: usize| column / (width / 4) * (self.width / 4) + column % (width / 4);
+        for (row, column) in (0..(INPUTS + 1) * width).map(|at| (at / width, at % width)) {
+            new.layers[first_layer(row, place(column))] = known.layers[first_layer(row, column)];
         }
+        let spread = |new: &mut [f32], known: &[f32]| {
+            new.fill(0.0);
+            known.iter().enumerate().for_each(|(at, &weight)| new[place(at)] = weight);
+        };
         let (was, is) = (old.head_layout(), self.head_layout());
         for phase in 0..PHASES {
-            let (known, head) = (&known[old.head(phase)], &mut weights[self.head(phase)]);
-            head[..hidden].copy_from_slice(&known[..hidden]);
-            head[is.output..][..hidden].copy_from_slice(&known[was.output..][..hidden]);
-            head[is.output_bias] = known[was.output_bias];
+            let (known, head) = (&known.layers[old.head(phase)], &mut new.layers[self.head(phase)]);
+            for (is, was) in [(0, 0), (is.score, was.score), (is.doubt, was.doubt)] {
+                head[is..][..hidden].copy_from_slice(&known[was..][..hidden]);
+            }
+            head[is.output_biases..][..2].copy_from_slice(&known[was.output_biases..][..2]);
             let units = head[is.first_unit..].chunks_mut(self.width / 2);
             for (unit, known) in units.zip(known[was.first_unit..].chunks(width / 2)).take(hidden) {
-                unit.fill(0.0);
-                unit[..width / 2].copy_from_slice(known);
+                spread(unit, known);
             }
         }
-        Ok(self.encode(&weights))
+        let mut ranks = vec![0; PATTERNS];
+        known.patterns.iter().for_each(|&pattern| ranks[usize::from(pattern)] = 1);
+        new.learn_patterns(&ranks);
+        for (row, pattern) in known.rows.chunks(old.row()).zip(&known.patterns) {
+            let at = new.patterns.binary_search(pattern).expect("known patterns rank first");
+            spread(&mut new.rows[at * self.row()..][..self.row()], row);
+        }
+        Ok(new.encode())
     }
 
-    fn random(self) -> Result<Vec<f32>> {
-        FORMAT.check(self.sizes()).map_err(anyhow::Error::msg)?;
-        let (mut weights, mut random) = (vec![0.0; self.size()], Random::seed_from_u64(1));
-        let (first, heads) = weights.split_at_mut(self.head(0).start);
+    /// Weights that are all zero, but for the usual doubt.
+    fn blank(self) -> Result<Weights> {
+        FORMAT.check(self.sizes()).map_err(Error::msg)?;
+        check_width(self.width, self.patterns).map_err(Error::msg)?;
+        let mut layers = vec![0.0; self.layers()];
+        for phase in 0..PHASES {
+            layers[self.head(phase).start + self.head_layout().output_biases + 1] =
+                f32::from(USUAL_DOUBT) / CENTI_PER_LOGIT as f32;
+        }
+        let patterns = (0..self.patterns as u16).collect();
+        Ok(Weights { shape: self, layers, patterns, rows: vec![0.0; self.patterns * self.row()] })
+    }
+
+    fn random(self) -> Result<Weights> {
+        let (mut weights, mut random) = (self.blank()?, Random::seed_from_u64(1));
+        let (first, heads) = weights.layers.split_at_mut(self.head(0).start);
         for strip in first.chunks_mut(STRIP_SIZE) {
             strip.fill_with(|| random.random_range(-0.12..0.12));
             strip[INPUTS * STRIP..].fill(0.3);
@@ -169,12 +236,43 @@ fn first_layer(row: usize, column: usize) -> usize {
     column / STRIP * STRIP_SIZE + row * STRIP + column % STRIP
 }
 
-pub fn decode(file: &[u8]) -> Result<(Shape, Vec<f32>)> {
-    let ([_, width, hidden, _], wholes) = FORMAT.read(file).map_err(anyhow::Error::msg)?;
-    let shape = Shape { width, hidden };
-    let mut weights = vec![0.0; shape.size()];
-    shape.pair(&mut |at, stored, one| weights[at] = f32::from(wholes[stored]) / f32::from(one));
-    Ok((shape, weights))
+impl Weights {
+    pub fn decode(file: &[u8]) -> Result<Self> {
+        let ([_, width, hidden, _, count, doubts], wholes) =
+            FORMAT.read(file).map_err(Error::msg)?;
+        let shape = Shape { width, hidden, patterns: count };
+        let mut layers = shape.blank()?.layers;
+        shape.pair(doubts, &mut |at, stored, one| {
+            layers[at] = f32::from(wholes[stored]) / f32::from(one)
+        });
+        let (patterns, joined) = wholes[wholes.len() - count * (1 + width / 4)..].split_at(count);
+        let patterns: Vec<_> = patterns.iter().map(|pattern| pattern.cast_unsigned()).collect();
+        patterns::Vocabulary::new(&patterns).map_err(Error::msg)?;
+        let factors = joined.chunks(width / 4).flat_map(|row| [(row, 0), (row, 1)]);
+        let rows = factors.flat_map(|(row, nth)| {
+            row.iter().map(move |&both| f32::from(patterns::split(both)[nth]) / PATTERN_ONE)
+        });
+        Ok(Self { shape, layers, patterns, rows: rows.collect() })
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        self.shape.encode(&self.layers, &self.patterns, &self.rows)
+    }
+
+    /// Gives the rows to the patterns with the highest counts. One that had a row keeps it.
+    pub fn learn_patterns(&mut self, counts: &[u64]) {
+        let mut patterns: Vec<_> = (0..PATTERNS as u16).collect();
+        patterns.sort_by_key(|&pattern| std::cmp::Reverse(counts[usize::from(pattern)]));
+        patterns.truncate(self.shape.patterns);
+        patterns.sort_unstable();
+        let (mut rows, length) = (vec![0.0; self.rows.len()], self.shape.row());
+        for (row, pattern) in self.rows.chunks(length).zip(&self.patterns) {
+            if let Ok(at) = patterns.binary_search(pattern) {
+                rows[at * length..][..length].copy_from_slice(row);
+            }
+        }
+        (self.patterns, self.rows) = (patterns, rows);
+    }
 }
 
 #[cfg(test)]
@@ -184,19 +282,32 @@ mod tests {
     use super::*;
     use crate::checkers::openings;
 
+    impl Shape {
+        /// A net whose weights are all random.
+        pub fn noise(self) -> Vec<u8> {
+            let (mut weights, mut random) = (self.blank().unwrap(), crate::random(2, 0));
+            weights.layers.fill_with(|| random.random_range(-0.3..0.3));
+            weights.rows.fill_with(|| random.random_range(-0.2..0.2));
+            weights.encode()
+        }
+    }
+
     #[test]
     fn a_grown_net_scores_as_before() {
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../tests/fixtures/v1/checkers.net");
-        let small = std::fs::read(path).unwrap();
-        let large = Shape { width: 448, hidden: 21 }.grow(&small).unwrap();
-        assert_eq!(decode(&large).unwrap().0.sizes(), [INPUTS, 448, 21, PHASES]);
-        let [mut before, mut after] =
-            [&small, &large].map(|file| Evaluator::new(Network::from_bytes(file).unwrap()));
-        let mut random = crate::random(3, 0);
-        for board in (0..200).map(|_| openings::random(&mut random, 1, 0..=60)) {
-            assert_eq!(after.evaluate(&board), before.evaluate(&board), "{board}");
+        let released = std::fs::read(path).unwrap();
+        let with_patterns = Shape { width: 128, hidden: 9, patterns: 20_000 }.noise();
+        for (small, width, patterns) in [(&released, 448, 0), (&with_patterns, 384, 25_000)] {
+            let large = Shape { width, hidden: 21, patterns }.grow(small).unwrap();
+            assert_eq!(FORMAT.read(&large).unwrap().0, [INPUTS, width, 21, PHASES, patterns, 1]);
+            let [mut before, mut after] =
+                [small, &large].map(|file| Evaluator::new(Network::from_bytes(file).unwrap()));
+            let mut random = crate::random(3, 0);
+            for board in (0..200).map(|_| openings::random(&mut random, 1, 0..=60)) {
+                assert_eq!(after.evaluate(&board), before.evaluate(&board), "{board}");
+            }
         }
-        let refusal = Shape { width: 512, hidden: 8 }.grow(&small).unwrap_err();
+        let refusal = Shape { width: 512, hidden: 8, patterns: 0 }.grow(&released).unwrap_err();
         assert!(refusal.to_string().contains("cannot shrink"), "{refusal}");
     }
 }

@@ -22,9 +22,9 @@ fn run_both_ways(folder: &Folder, words: &str, results: &[&str]) -> String {
 #[test]
 fn checkers_generations() {
     let words = "run DIR --generations 2 --games 20 --nodes 30 --batch 64 --epochs 6 --rate 0.02 --width 128";
-    for words in [words, &format!("{words} --soap")] {
+    for words in [words, &format!("{words} --soap --patterns 300")] {
         let report = run_both_ways(&Folder::new(CHECKERS), words, &["002.net", "002.samples"]);
-        let first = report.lines().find(|line| line.starts_with("epoch 1")).unwrap();
+        let first = report.lines().rfind(|line| line.starts_with("epoch 1")).unwrap();
         assert!(after(&report, "trained error ") < after(first, "trained error "), "{report}");
     }
 }

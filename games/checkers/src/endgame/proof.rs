@@ -1,15 +1,30 @@
 //! Proves the result of a position beyond the tables, by searching until every line enters them.
 //!
-//! Unlike the engine's search it prunes nothing on a guess, so what it finds is certain.
+//! The net only chooses which of the claimant's moves are worth trying. Every defence is tried, so
+//! what is found is certain.
 
 use std::collections::HashMap;
+
+use arrayvec::ArrayVec;
 
 use super::{Miss, Tables, Wdl};
 use crate::Move;
 use crate::board::Board;
+use crate::eval::{Evaluator, Network};
+use crate::movegen::MAX_MOVES;
 
-/// The most plies, captures aside, that a line may take to reach the tables.
-const MAX_DEPTH: u8 = 60;
+/// What one of the claimant's moves costs, unless it is forced,
+const MOVE_COST: i32 = 8;
+/// and for how much less promise than the best move's it costs one more.
+const PROMISE_PER_COST: i32 = 4;
+/// The most that they may cost along one line.
+const MAX_ALLOWANCE: i32 = 100 * MOVE_COST;
+/// A score beyond this brings a win hardly nearer.
+const WINNING: i32 = 150;
+/// What each piece on the board takes from a move's promise.
+const PIECE_COST: i32 = 20;
+/// Stands for a result that the tables give.
+const KNOWN: i32 = 10_000;
 /// The most positions remembered, in about 200 MB.
 const MAX_ENTRIES: usize = 3 << 20;
 const NODES_PER_CLOCK_READING: u64 = 256;
@@ -38,14 +53,15 @@ impl Claim {
 
 #[derive(Clone, Copy)]
 enum Finding {
-    /// With the claimant's move, or the defence that was the most work to beat.
+    /// With the claimant's move, or the defence that held out longest.
     Proved(Option<Move>),
-    /// Not to this depth.
-    Unproved(u8),
+    /// Not with this allowance; and the defence that held, if any.
+    Unproved(i32, Option<Move>),
 }
 
 struct Prover<'a> {
     tables: &'a Tables,
+    evaluator: Evaluator,
     give_up: &'a dyn Fn() -> bool,
     findings: HashMap<(Board, Claim), Finding>,
     nodes: u64,
@@ -53,15 +69,21 @@ struct Prover<'a> {
 }
 
 /// Searches ever deeper until the result is proved or it is told to `give_up`.
-pub fn prove(tables: &Tables, board: &Board, give_up: &dyn Fn() -> bool) -> Result<Proof, Miss> {
-    let mut prover = Prover { tables, give_up, findings: HashMap::new(), nodes: 0, late: false };
+pub fn prove(
+    tables: &Tables,
+    net: Network,
+    board: &Board,
+    give_up: &dyn Fn() -> bool,
+) -> Result<Proof, Miss> {
+    let (evaluator, findings) = (Evaluator::new(net), HashMap::new());
+    let mut prover = Prover { tables, evaluator, give_up, findings, nodes: 0, late: false };
     // What the mover is sure of, and what its opponent is.
     let mut sure = [Wdl::Loss; 2];
-    for depth in 0..=MAX_DEPTH {
+    for allowance in (0..=MAX_ALLOWANCE).step_by(MOVE_COST as usize) {
         for result in [Wdl::Win, Wdl::Draw] {
             for (player, for_mover) in [(0, true), (1, false)] {
                 let is_open = sure[player] < result && result <= -sure[1 - player];
-                if is_open && prover.holds(board, Claim { for_mover, result }, depth)? {
+                if is_open && prover.holds(board, Claim { for_mover, result }, allowance)? {
                     sure[player] = result;
                 }
             }
@@ -74,35 +96,96 @@ pub fn prove(tables: &Tables, board: &Board, give_up: &dyn Fn() -> bool) -> Resu
 }
 
 impl Prover<'_> {
-    fn holds(&mut self, board: &Board, claim: Claim, depth: u8) -> Result<bool, Miss> {
+    fn holds(&mut self, board: &Board, claim: Claim, allowance: i32) -> Result<bool, Miss> {
         self.nodes += 1;
         self.late |= self.nodes.is_multiple_of(NODES_PER_CLOCK_READING) && (self.give_up)();
+        let defence = match self.findings.get(&(*board, claim)) {
+            Some(Finding::Proved(_)) => return Ok(true),
+            Some(&Finding::Unproved(tried, _)) if tried >= allowance => return Ok(false),
+            Some(&Finding::Unproved(_, defence)) => defence,
+            None => None,
+        };
         if let Some(wdl) = self.known(board)? {
             return Ok(claim.result <= if claim.for_mover { wdl } else { -wdl });
         }
-        let forced = board.has_capture();
-        if self.late || depth == 0 && !forced {
+        if self.late {
             return Ok(false);
         }
-        match self.findings.get(&(*board, claim)) {
-            Some(Finding::Proved(_)) => return Ok(true),
-            Some(&Finding::Unproved(tried)) if tried >= depth => return Ok(false),
-            _ => {}
-        }
-        let (mut holds, mut chosen, mut most_work) = (!claim.for_mover, None, 0);
-        for mv in board.moves() {
-            let before = self.nodes;
-            holds = self.holds(&board.after(mv), claim.after_move(), depth - u8::from(!forced))?;
-            if claim.for_mover || self.nodes - before > most_work {
-                (chosen, most_work) = (Some(mv), self.nodes - before);
-            }
-            if holds == claim.for_mover {
-                break;
-            }
-        }
-        let finding = if holds { Finding::Proved(chosen) } else { Finding::Unproved(depth) };
+        let finding = match claim.for_mover {
+            true => self.attack(board, claim, allowance)?,
+            false => self.defend(board, claim, allowance, defence)?,
+        };
         self.remember((*board, claim), finding);
-        Ok(holds)
+        Ok(matches!(finding, Finding::Proved(_)))
+    }
+
+    /// Tries the moves that the claimant can afford. The less a move promises, the more it costs.
+    fn attack(&mut self, board: &Board, claim: Claim, allowance: i32) -> Result<Finding, Miss> {
+        let ranked = self.rank(board, claim)?;
+        for &(promise, mv) in ranked.iter().rev() {
+            let is_free = promise == KNOWN || ranked.len() == 1 && mv.is_capture();
+            let shortfall = ranked[ranked.len() - 1].0 - promise;
+            let cost = if is_free { 0 } else { MOVE_COST + shortfall / PROMISE_PER_COST };
+            if cost <= allowance
+                && self.holds(&board.after(mv), claim.after_move(), allowance - cost)?
+            {
+                return Ok(Finding::Proved(Some(mv)));
+            }
+        }
+        Ok(Finding::Unproved(allowance, None))
+    }
+
+    /// Tries every defence, and first the one that held last time.
+    fn defend(
+        &mut self,
+        board: &Board,
+        claim: Claim,
+        allowance: i32,
+        last: Option<Move>,
+    ) -> Result<Finding, Miss> {
+        if let Some(mv) = last
+            && !self.holds(&board.after(mv), claim.after_move(), allowance)?
+        {
+            return Ok(Finding::Unproved(allowance, last));
+        }
+        let ranked = self.rank(board, claim)?;
+        for &(_, mv) in &ranked {
+            if !self.holds(&board.after(mv), claim.after_move(), allowance)? {
+                return Ok(Finding::Unproved(allowance, Some(mv)));
+            }
+        }
+        Ok(Finding::Proved(last.or(ranked.first().map(|&(_, mv)| mv))))
+    }
+
+    /// The moves with what they promise the claimant, least first.
+    fn rank(
+        &mut self,
+        board: &Board,
+        claim: Claim,
+    ) -> Result<ArrayVec<(i32, Move), MAX_MOVES>, Miss> {
+        let mut ranked = ArrayVec::new();
+        for mv in board.moves() {
+            ranked.push((self.promise(&board.after(mv), claim.after_move())?, mv));
+        }
+        ranked.sort_unstable_by_key(|&(promise, _)| promise);
+        Ok(ranked)
+    }
+
+    /// How near a proof seems once the captures are over: the claimant's score, as far as it needs
+    /// one, less something for each piece that must yet come off.
+    fn promise(&mut self, board: &Board, claim: Claim) -> Result<i32, Miss> {
+        if board.has_capture() {
+            let ranked = self.rank(board, claim)?;
+            return Ok(ranked[if claim.for_mover { ranked.len() - 1 } else { 0 }].0);
+        }
+        if let Some(wdl) = self.known(board)? {
+            let holds = claim.result <= if claim.for_mover { wdl } else { -wdl };
+            return Ok(if holds { KNOWN } else { -KNOWN });
+        }
+        let score = self.evaluator.evaluate(board).score * if claim.for_mover { 1 } else { -1 };
+        let enough = if claim.result == Wdl::Win { WINNING } else { 0 };
+        Ok(score.min(enough) + (score - enough).max(0) / 8
+            - PIECE_COST * board.piece_count() as i32)
     }
 
     fn known(&self, board: &Board) -> Result<Option<Wdl>, Miss> {

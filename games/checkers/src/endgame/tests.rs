@@ -148,7 +148,7 @@ fn what_a_search_into_smaller_tables_proves_is_true() {
         (Tables::default(), Tables::new(TableFolder::with_built_in(Path::new("")), 3, 1));
     let mut proved = 0;
     for board in boards(4).step_by(400) {
-        let proof = prove(&few, &board, &|| true).unwrap();
+        let proof = prove(&few, crate::eval::Network::embedded(), &board, &|| true).unwrap();
         assert!((proof.at_least..=proof.at_most).contains(&all.wdl(&board).unwrap()), "{board}");
         proved += usize::from(proof.line.len() > 1);
     }

@@ -18,6 +18,7 @@ use self::level::Handicap;
 use self::params::Params;
 use self::root::Root;
 use self::search::{Node, Search, Shared, Worker};
+use super::board::Board;
 use super::endgame::Tables;
 use super::eval::Network;
 use super::{Move, Position};
@@ -26,7 +27,8 @@ use trilude_core::search::table::Table;
 use trilude_core::search::{Budget, Param, Tunable, run_threads};
 use trilude_core::with;
 use trilude_core::{
-    Analysis, Error, Game as _, Line, OptionSpec, OptionValue, Progress, Request, Score, Signals,
+    Analysis, Error, Game as _, Line, OptionSpec, OptionValue, Progress, Request, Score, Side,
+    Signals,
 };
 use trilude_nn::file::{self, NET_FILE};
 
@@ -34,6 +36,8 @@ use trilude_nn::file::{self, NET_FILE};
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
 /// Off, no move is pruned or reduced, so that sacrifices are found at their true depth.
 const SELECTIVE: OptionSpec = OptionSpec::switch("Selective", true);
+/// How much the engine seeks, in a game, the boards that are hard to judge.
+const CONTEMPT: OptionSpec = OptionSpec::number("Contempt", 0, -200, 200);
 /// On a clock, a forced move is searched only this deep, for its score.
 const FORCED_MOVE_DEPTH: u32 = 4;
 
@@ -42,6 +46,9 @@ pub struct Engine {
     net: Network,
     params: Params,
     selective: bool,
+    contempt: i32,
+    /// The contempt of the last search, as Black sees it.
+    leaning: i32,
     table: Table,
     /// One for each thread.
     workers: Vec<Worker>,
@@ -56,6 +63,8 @@ impl Default for Engine {
             net: Network::embedded(),
             params: Params::default(),
             selective: true,
+            contempt: 0,
+            leaning: 0,
             table: Table::new(OptionSpec::DEFAULT_HASH_MIB).expect("the default table is small"),
             workers: vec![Worker::new(Network::embedded())],
             knowledge: Knowledge::default(),
@@ -90,6 +99,13 @@ impl Engine {
         &self.knowledge.tables
     }
 
+    /// The board that the net judged last: after a search to a node limit, a fair sample of those
+    /// that a search meets.
+    #[doc(hidden)]
+    pub fn last_leaf(&self) -> Option<Board> {
+        self.workers[0].evaluator.last
+    }
+
     /// Answers from the book or the tables, or else leaves in `task` the moves that they allow.
     fn look_up(&self, task: &mut Task) -> Option<(&'static str, Vec<Line<Move>>)> {
         let Task { position, request, budget, .. } = *task;
@@ -111,14 +127,20 @@ impl Engine {
 
     fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Analysis<Move>)) -> Analysis<Move> {
         let Task { position, moves, request, budget, .. } = task;
-        self.table.new_search(budget);
         let (handicap, timed) = (self.handicap, request.limits.is_timed());
+        let contempt = if timed { self.contempt } else { 0 };
+        // The table's scores are of no use to a search that leans another way.
+        let leaning = if position.turn() == Side::First { contempt } else { -contempt };
+        if std::mem::replace(&mut self.leaning, leaning) != leaning {
+            self.table.clear();
+        }
+        self.table.new_search(budget);
         let mut prober = self.knowledge.prober(position, timed);
         if handicap.is_some() {
             prober.switch_off();
         }
         let params = if self.selective { self.params } else { self.params.exhaustive() };
-        let shared = Shared { table: &self.table, prober, params, budget };
+        let shared = Shared { table: &self.table, prober, params, contempt, budget };
         let forced = moves.len() == 1 && timed;
         let last_depth = forced.then_some(FORCED_MOVE_DEPTH).or(handicap.map(|level| level.depth));
         let wanted = if handicap.is_some() { moves.len() } else { request.lines };
@@ -203,7 +225,8 @@ impl trilude_core::Engine for Engine {
     type Game = Position;
 
     fn options() -> Vec<OptionSpec> {
-        let own = [OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, SELECTIVE];
+        let own =
+            [OptionSpec::HASH, OptionSpec::THREADS, OptionSpec::LEVEL, SEED, SELECTIVE, CONTEMPT];
         own.into_iter().chain(knowledge::OPTIONS).chain([NET_FILE]).collect()
     }
 
@@ -216,6 +239,7 @@ impl trilude_core::Engine for Engine {
             ("Level", OptionValue::Choice(level)) => self.handicap = Handicap::of_level(level),
             ("Seed", OptionValue::Number(seed)) => self.seed = seed as u64,
             ("Selective", OptionValue::Switch(on)) => self.selective = on,
+            ("Contempt", OptionValue::Number(part)) => self.contempt = part as i32,
             ("NetFile", OptionValue::Text(path)) => {
                 self.set_net(
                     file::open(&path, Network::from_bytes)?.unwrap_or_else(Network::embedded),

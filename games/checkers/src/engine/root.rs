@@ -6,6 +6,7 @@ use super::score::{INFINITE, MAX_PLY, WIN, is_proved};
 use super::search::{Node, Search};
 use super::voting::Ballot;
 use crate::Move;
+use crate::eval::network::USUAL_DOUBT;
 use trilude_core::search::Budget;
 
 /// The last depth tried, which leaves room for forced moves beyond it.
@@ -144,8 +145,16 @@ impl<'a> Root<'a> {
         for place in first..self.moves.len() {
             let root = &mut self.moves[place];
             let (child, nodes_before) = (self.node.child(root.line[0]), self.search.nodes);
-            let reduction = (place > first)
-                .then(|| self.search.reduction::<true>(&child, depth, place - first, 0, 0));
+            let reduction = (place > first).then(|| {
+                self.search.reduction::<true>(
+                    &child,
+                    depth,
+                    place - first,
+                    0,
+                    0,
+                    USUAL_DOUBT.into(),
+                )
+            });
             let score = self.search.try_move::<true>(&child, depth - 1, reduction, alpha, beta);
             root.nodes += self.search.nodes - nodes_before;
             if self.search.has_ended() {

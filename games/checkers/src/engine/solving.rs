@@ -10,8 +10,8 @@ use crate::{Move, Position};
 use trilude_core::search::{Budget, Instant};
 use trilude_core::{Game as _, Limits, Line, Request, Score, Signals};
 
-/// The search's share of the time. It finds far deeper wins than the prover, but no draws.
-const SEARCH_SHARE: f64 = 0.8;
+/// The search's share of the time. It finds deeper wins than the prover, but no draws.
+const SEARCH_SHARE: f64 = 0.5;
 /// Estimates up to this suggest a draw,
 const LEVEL: i32 = 15;
 /// and from this a win.
@@ -84,7 +84,7 @@ impl Engine {
         let line = best.as_ref().map(|line| line.moves.clone()).unwrap_or_default();
         let proof = match known.or(best.as_ref().and_then(|line| decided(line.score))) {
             Some(result) => Proof { at_least: result, at_most: result, line },
-            None => prove(self.tables(), board, &|| started.elapsed() >= time)?,
+            None => prove(self.tables(), self.net.clone(), board, &|| started.elapsed() >= time)?,
         };
         Ok(Solution { proof, best })
     }

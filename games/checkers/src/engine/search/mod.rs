@@ -10,7 +10,8 @@ use super::ordering::{self, History};
 use super::params::Params;
 use super::score::{self, INFINITE, MAX_PLY, WIN};
 use crate::board::Board;
-use crate::eval::{Evaluator, Network};
+use crate::eval::network::USUAL_DOUBT;
+use crate::eval::{Estimate, Evaluator, Network};
 use crate::movegen::{MAX_MOVES, MoveList};
 use crate::position::QUIET_PLY_LIMIT;
 use crate::{Move, Position};
@@ -19,8 +20,10 @@ use trilude_core::search::{Budget, NodeCounter};
 
 /// About a tenth of a millisecond of search.
 const NODE_BATCH: u32 = 512;
-/// Stands in the table for the evaluation of a board that has none.
-const NO_EVAL: i32 = i16::MIN as i32;
+/// Stands in the table for the estimate of a board that has none.
+const NO_ESTIMATE: Estimate = Estimate { score: i16::MIN as i32, doubt: USUAL_DOUBT as i32 };
+/// A greater doubt than this changes reductions and contempt no more.
+const MOST_DOUBT: i32 = 20;
 /// Evaluations fade to nothing over this many quiet plies, which urges the stronger side on.
 const FADE_PLIES: i32 = 2 * QUIET_PLY_LIMIT as i32;
 /// No history bonus is larger than that of this depth.
@@ -29,7 +32,7 @@ const BONUS_DEPTH: i32 = 8;
 /// What one thread keeps from search to search.
 pub struct Worker {
     history: Box<History>,
-    evaluator: Evaluator,
+    pub evaluator: Evaluator,
     /// The best line from each ply of the principal variation.
     lines: Vec<ArrayVec<Move, MAX_PLY>>,
 }
@@ -42,6 +45,7 @@ impl Worker {
 
     pub fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.history);
+        self.evaluator.last = None;
     }
 }
 
@@ -85,6 +89,8 @@ struct Plan {
     depth: i32,
     /// The score that the node is expected to have, if it has no capture.
     guess: i32,
+    /// The net's doubt of it.
+    doubt: i32,
 }
 
 /// What the threads of a search have in common.
@@ -93,6 +99,8 @@ pub struct Shared<'a> {
     pub table: &'a Table,
     pub prober: Prober<'a>,
     pub params: Params,
+    /// The hundredths of a board's doubt that count in favour of the side to move at the root.
+    pub contempt: i32,
     pub budget: &'a Budget<'a>,
 }
 
@@ -194,30 +202,29 @@ impl<'a> Search<'a> {
         if !PV && let Some(score) = entry.and_then(|entry| cut_off(entry, ply, depth, beta)) {
             return score;
         }
-        let mut eval = entry.map_or(NO_EVAL, |entry| entry.eval.into());
+        let (hint, mut eval) = unpack(entry);
         let mut guess = alpha;
         if !moves[0].is_capture() {
             if let Some(score) = self.shared.prober.score(&board, ply, depth) {
                 return score;
             }
-            if eval == NO_EVAL {
+            if eval == NO_ESTIMATE {
                 eval = self.worker.evaluator.evaluate(&board);
             }
-            let faded = fade(eval, node.quiet_plies);
+            let faded = self.worth(eval, ply, node.quiet_plies);
             let unproved = entry.filter(|entry| !score::is_proved(entry.score.into()));
             guess = unproved.map_or(faded, |entry| entry.refine(faded));
-            if !PV && let Some(score) = self.prune(node, guess, depth, beta) {
+            if !PV && let Some(score) = self.prune(node, guess, eval.doubt, depth, beta) {
                 return score;
             }
         }
 
-        let hint = entry.and_then(|entry| usize::from(entry.mv).checked_sub(1));
         let hint = hint.filter(|&index| index < moves.len());
         let depth = depth - i32::from(hint.is_none() && depth >= self.shared.params.unknown_depth);
         let singular = hint.zip(entry).is_some_and(|(index, entry)| {
             self.is_singular(node, &moves, moves[index], entry, depth)
         });
-        let plan = Plan { hint, singular, depth, guess };
+        let plan = Plan { hint, singular, depth, guess, doubt: eval.doubt };
         let (score, best) = self.try_moves::<PV>(node, &moves, plan, alpha, beta);
         if !self.has_ended() {
             let bound = match best {
@@ -225,11 +232,21 @@ impl<'a> Search<'a> {
                 Some(_) if score >= beta => Bound::Lower,
                 Some(_) => Bound::Exact,
             };
-            let (mv, depth) = (best.map_or(0, |index| index as u16 + 1), depth as u8);
-            let score = score::to_table(score, ply);
-            self.shared.table.store(key, Entry { score, eval: eval as i16, mv, depth, bound });
+            let mv =
+                u16::from_le_bytes([best.map_or(0, |index| index as u8 + 1), eval.doubt as u8]);
+            let (score, eval, depth) =
+                (score::to_table(score, ply), eval.score as i16, depth as u8);
+            self.shared.table.store(key, Entry { score, eval, mv, depth, bound });
         }
         score
+    }
+
+    /// What an estimate is worth to the side to move at this ply.
+    #[inline]
+    fn worth(&self, eval: Estimate, ply: usize, quiet_plies: usize) -> i32 {
+        let bonus = eval.doubt.min(MOST_DOUBT) * self.shared.contempt / 100;
+        let score = eval.score + if ply.is_multiple_of(2) { bonus } else { -bonus };
+        score * (FADE_PLIES - quiet_plies as i32) / FADE_PLIES
     }
 
     /// A move with no alternative costs no depth.
@@ -259,7 +276,7 @@ impl<'a> Search<'a> {
         &mut self,
         node: &Node,
         moves: &[Move],
-        Plan { hint, singular, depth, guess }: Plan,
+        Plan { hint, singular, depth, guess, doubt }: Plan,
         mut alpha: i32,
         beta: i32,
     ) -> (i32, Option<usize>) {
@@ -272,17 +289,22 @@ impl<'a> Search<'a> {
                 Some(index) if place == 0 => (0, index),
                 _ => self.next_move(node, moves, hint, place, &mut order),
             };
-            let deficit = alpha - guess;
+            let deficit = (alpha - guess) * 100 / self.caution(doubt);
             let may_skip = !PV && quiet && place > 0 && !score::is_proved(best_score);
             // A move that offers a piece may begin a shot.
-            let offers = || node.board.after(moves[index]).has_capture();
+            let offers = || {
+                deficit <= self.shared.params.late_offer
+                    && node.board.after(moves[index]).has_capture()
+            };
             if may_skip && self.is_too_late(depth, place, deficit) && !offers() {
                 continue;
             }
             let child = node.child(moves[index]);
             let reduction = match place {
                 0 => None,
-                _ if quiet => Some(self.reduction::<PV>(&child, depth, place, merit, deficit)),
+                _ if quiet => {
+                    Some(self.reduction::<PV>(&child, depth, place, merit, deficit, doubt))
+                }
                 _ => Some(0),
             };
             let child_depth = depth - 1 + i32::from(!quiet || singular && place == 0);
@@ -386,9 +408,13 @@ fn cut_off(entry: Entry, ply: usize, depth: i32, beta: i32) -> Option<i32> {
     (i32::from(entry.depth) >= depth && entry.bound != useless).then_some(score)
 }
 
+/// What an entry keeps beside its score: the index of the best move, and the net's estimate.
+/// The doubt shares the move's field.
 #[inline]
-fn fade(eval: i32, quiet_plies: usize) -> i32 {
-    eval * (FADE_PLIES - quiet_plies as i32) / FADE_PLIES
+fn unpack(entry: Option<Entry>) -> (Option<usize>, Estimate) {
+    let Some(entry) = entry else { return (None, NO_ESTIMATE) };
+    let [mv, doubt] = entry.mv.to_le_bytes();
+    (usize::from(mv).checked_sub(1), Estimate { score: entry.eval.into(), doubt: doubt.into() })
 }
 
 /// Whether the side that has just moved threatens a capture, and offers none.

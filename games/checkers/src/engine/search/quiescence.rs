@@ -1,6 +1,6 @@
 //! The search beyond the horizon.
 
-use super::{Search, fade};
+use super::Search;
 use crate::board::Board;
 use crate::engine::score::{INFINITE, WIN};
 use crate::movegen::MoveList;
@@ -21,8 +21,10 @@ impl Search<'_> {
                 return ply as i32 - WIN;
             }
             let known = self.shared.prober.score(board, ply, 0);
-            return known
-                .unwrap_or_else(|| fade(self.worker.evaluator.evaluate(board), quiet_plies));
+            return known.unwrap_or_else(|| {
+                let eval = self.worker.evaluator.evaluate(board);
+                self.worth(eval, ply, quiet_plies)
+            });
         }
         let mut best = -INFINITE;
         let mut moves = MoveList::new();

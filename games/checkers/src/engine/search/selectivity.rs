@@ -1,15 +1,25 @@
 //! Which lines get less depth, and which get more.
 
-use super::{Node, Search, threatens};
+use super::{MOST_DOUBT, Node, Search, threatens};
 use crate::Move;
 use crate::engine::ordering::BEST_MERIT;
 use crate::engine::score::is_proved;
+use crate::eval::network::USUAL_DOUBT;
 use trilude_core::search::table::{Bound, Entry};
 
 /// A node that lies further below alpha than this is reduced no more for it.
 const MOST_DEFICIT: i32 = 60;
+/// A greater doubt than this widens margins no more.
+const MOST_CAUTIOUS: i32 = 25;
 
 impl Search<'_> {
+    /// The hundredths by which margins are scaled at a board of which the net has this doubt.
+    #[inline]
+    pub(super) fn caution(&self, doubt: i32) -> i32 {
+        self.shared.params.caution_base
+            + self.shared.params.caution_slope * doubt.min(MOST_CAUTIOUS) / 10
+    }
+
     /// Whether a quiet move is too late at this place in the order to be worth trying, in a node
     /// that lies `deficit` below alpha.
     #[inline]
@@ -21,7 +31,7 @@ impl Search<'_> {
     }
 
     /// How many plies less the quiet move to `child` gets for its place in the order, its history,
-    /// and the node's `deficit` below alpha.
+    /// the node's `deficit` below alpha, and the net's `doubt` of the node.
     #[inline]
     pub fn reduction<const PV: bool>(
         &self,
@@ -30,13 +40,14 @@ impl Search<'_> {
         place: usize,
         merit: i32,
         deficit: i32,
+        doubt: i32,
     ) -> i32 {
         /// Sixteen times the natural logarithm.
         const LN: [i32; 32] = [
             0, 0, 11, 18, 22, 26, 29, 31, 33, 35, 37, 38, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49,
             49, 50, 51, 52, 52, 53, 54, 54, 54, 55,
         ];
-        if depth <= 2 {
+        if depth <= 1 {
             return 0;
         }
         let params = &self.shared.params;
@@ -44,35 +55,56 @@ impl Search<'_> {
         let hundredths = params.reduction_base
             + lateness * params.reduction_scale / 256
             + deficit.clamp(0, MOST_DEFICIT) * params.reduction_deficit / 10
+            + (i32::from(USUAL_DOUBT) - doubt.min(MOST_DOUBT)) * params.reduction_calm
+            + i32::from(child.board.has_capture()) * params.reduction_offer
+            + i32::from(child.quiet_plies > 0) * params.reduction_king
+            + i32::from(child.ply == 1) * params.reduction_root
             - merit * params.reduction_history / BEST_MERIT
             - i32::from(PV) * params.reduction_principal
             - i32::from(threatens(&child.board)) * params.reduction_threat;
-        (hundredths / 100).clamp(0, depth - 2)
+        (hundredths / 100).clamp(0, depth - 1)
     }
 
     /// The node's score, if the evaluation or a shallow search is so far from beta that a full
     /// search would hardly differ. Passing proves nothing in a game of zugzwang.
     #[inline]
-    pub(super) fn prune(&mut self, node: &Node, eval: i32, depth: i32, beta: i32) -> Option<i32> {
+    pub(super) fn prune(
+        &mut self,
+        node: &Node,
+        eval: i32,
+        doubt: i32,
+        depth: i32,
+        beta: i32,
+    ) -> Option<i32> {
+        let caution = self.caution(doubt);
         let params = &self.shared.params;
         if is_proved(beta) {
             return None;
         }
         if eval < beta {
-            let is_hopeless =
-                depth <= params.razor_depth && eval + params.razor_slope * depth < beta;
-            return is_hopeless.then_some(eval);
+            let is_hopeless = depth <= params.razor_depth
+                && eval + params.razor_slope * depth * caution / 100 < beta;
+            if is_hopeless || depth < params.low_depth {
+                return is_hopeless.then_some(eval);
+            }
+            let margin = 1 + (params.low_base + params.low_slope * depth) * caution / 100;
+            if eval + margin / 2 >= beta {
+                return None;
+            }
+            let (depth, lowered) = ((depth * params.shallow_part / 100).max(1), beta - margin);
+            let score = self.node::<false>(node, depth, lowered - 1, lowered);
+            return (score < lowered).then_some(score);
         }
         let margin = params.futility_base
-            + params.futility_slope * depth
+            + params.futility_slope * depth * caution / 100
             + i32::from(node.board.passed().has_capture()) * params.futility_threatened;
         if depth <= params.futility_depth && eval - margin >= beta {
-            return Some(eval - margin);
+            return Some(eval - margin * (100 - params.futility_kept) / 100);
         }
         if depth < params.shallow_depth {
             return None;
         }
-        let margin = params.shallow_base + params.shallow_slope * depth;
+        let margin = 1 + (params.shallow_base + params.shallow_slope * depth) * caution / 100;
         let (depth, raised) = ((depth * params.shallow_part / 100).max(1), beta + margin);
         let score = self.node::<false>(node, depth, raised - 1, raised);
         (score >= raised).then(|| if is_proved(score) { score } else { score - margin })
