@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use trilude::checkers::{Engine, Move, Position};
-use trilude::{Analysis, Engine as _, Game as _, Limits, Request, Score, Side, Signals};
+use trilude::{Analysis, Clock, Engine as _, Game as _, Limits, Request, Score, Side, Signals};
 
 use super::{after, position};
 
@@ -49,6 +49,22 @@ fn a_node_limited_search_repeats_after_a_new_game() {
     engine.new_game();
     let second = engine.analyse(&start, &nodes(30_000));
     assert_eq!((first.lines, first.nodes), (second.lines, second.nodes));
+}
+
+#[test]
+fn contempt_favours_either_mover_and_only_on_a_clock() {
+    let mut on_a_clock = nodes(3000);
+    on_a_clock.limits.clock = Some(Clock::new(Duration::from_secs(9999), Duration::ZERO));
+    for position in ["", "11-15"].map(|moves| after("B:W21-32:B1-12", moves)) {
+        let scores = |request| {
+            ["-200", "0", "200"].map(|contempt| {
+                engine(&[("Contempt", contempt)]).analyse(&position, request).lines[0].score.centi()
+            })
+        };
+        let [wary, plain, bold] = scores(&on_a_clock);
+        assert!(wary < plain && plain < bold, "{wary} {plain} {bold}");
+        assert_eq!(scores(&nodes(3000)), [plain; 3]);
+    }
 }
 
 #[test]

@@ -27,8 +27,8 @@ use trilude_core::search::table::Table;
 use trilude_core::search::{Budget, Param, Tunable, run_threads};
 use trilude_core::with;
 use trilude_core::{
-    Analysis, Error, Game as _, Line, OptionSpec, OptionValue, Progress, Request, Score, Side,
-    Signals,
+    Analysis, Clock, Error, Game as _, Limits, Line, OptionSpec, OptionValue, Progress, Request,
+    Score, Signals,
 };
 use trilude_nn::file::{self, NET_FILE};
 
@@ -36,10 +36,13 @@ use trilude_nn::file::{self, NET_FILE};
 const SEED: OptionSpec = OptionSpec::number("Seed", 0, 0, i32::MAX as i64);
 /// Off, no move is pruned or reduced, so that sacrifices are found at their true depth.
 const SELECTIVE: OptionSpec = OptionSpec::switch("Selective", true);
-/// How much the engine seeks, in a game, the boards that are hard to judge.
-const CONTEMPT: OptionSpec = OptionSpec::number("Contempt", 0, -200, 200);
+/// How much the engine seeks, on a game's clock, the boards that are hard to judge.
+const CONTEMPT: OptionSpec = OptionSpec::number("Contempt", DEFAULT_CONTEMPT as i64, -200, 200);
+const DEFAULT_CONTEMPT: i32 = 50;
 /// On a clock, a forced move is searched only this deep, for its score.
 const FORCED_MOVE_DEPTH: u32 = 4;
+/// An increment is ample if no more than this many of it make up the clock.
+const AMPLE_INCREMENTS: u32 = 200;
 
 /// The checkers engine.
 pub struct Engine {
@@ -47,8 +50,6 @@ pub struct Engine {
     params: Params,
     selective: bool,
     contempt: i32,
-    /// The contempt of the last search, as Black sees it.
-    leaning: i32,
     table: Table,
     /// One for each thread.
     workers: Vec<Worker>,
@@ -63,8 +64,7 @@ impl Default for Engine {
             net: Network::embedded(),
             params: Params::default(),
             selective: true,
-            contempt: 0,
-            leaning: 0,
+            contempt: DEFAULT_CONTEMPT,
             table: Table::new(OptionSpec::DEFAULT_HASH_MIB).expect("the default table is small"),
             workers: vec![Worker::new(Network::embedded())],
             knowledge: Knowledge::default(),
@@ -128,12 +128,7 @@ impl Engine {
     fn think(&mut self, task: &Task, report: &mut dyn FnMut(&Analysis<Move>)) -> Analysis<Move> {
         let Task { position, moves, request, budget, .. } = task;
         let (handicap, timed) = (self.handicap, request.limits.is_timed());
-        let contempt = if timed { self.contempt } else { 0 };
-        // The table's scores are of no use to a search that leans another way.
-        let leaning = if position.turn() == Side::First { contempt } else { -contempt };
-        if std::mem::replace(&mut self.leaning, leaning) != leaning {
-            self.table.clear();
-        }
+        let contempt = if request.limits.clock.is_some() { self.contempt } else { 0 };
         self.table.new_search(budget);
         let mut prober = self.knowledge.prober(position, timed);
         if handicap.is_some() {
@@ -206,9 +201,12 @@ impl Task<'_> {
     }
 }
 
-/// How many more moves are likely to need thought.
-fn moves_left(position: &Position) -> u32 {
-    10 + position.board().piece_count() / 2
+/// Over how many more moves the clock is to be spread. Games are decided early, so the ending is
+/// left to an increment that can carry it.
+fn moves_left(position: &Position, limits: &Limits) -> u32 {
+    let pieces = position.board().piece_count();
+    let is_ample = |clock: Clock| clock.increment >= clock.remaining / AMPLE_INCREMENTS;
+    if limits.clock.is_some_and(is_ample) { 4 + pieces / 3 } else { 10 + pieces / 2 }
 }
 
 #[doc(hidden)]
@@ -264,7 +262,7 @@ impl trilude_core::Engine for Engine {
         signals: &Signals,
         progress: &mut dyn FnMut(Progress<'_, Move>),
     ) -> Analysis<Move> {
-        let budget = &Budget::new(&request.limits, signals, moves_left(position));
+        let budget = &Budget::new(&request.limits, signals, moves_left(position, &request.limits));
         let mut moves = position.moves();
         if moves.iter().any(|mv| request.allows(mv)) {
             moves.retain(|mv| request.allows(mv));

@@ -115,6 +115,8 @@ pub struct Search<'a> {
     pub horizon: i32,
     pub nodes: u64,
     pub deepest_ply: usize,
+    /// Sets apart in the table the scores of searches whose contempt leans another way.
+    salt: u64,
     /// The keys of the boards on the way here; the root's is at `QUIET_PLY_LIMIT`.
     keys: [u64; QUIET_PLY_LIMIT + MAX_PLY + 1],
 }
@@ -128,7 +130,19 @@ impl<'a> Search<'a> {
         {
             *key = board.key();
         }
-        Self { worker, shared, counter, may_end: false, horizon: 0, nodes: 0, deepest_ply: 0, keys }
+        let leaning = shared.contempt * [1, -1][position.board().turn.index()];
+        let salt = (leaning as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        Self {
+            worker,
+            shared,
+            counter,
+            may_end: false,
+            horizon: 0,
+            nodes: 0,
+            deepest_ply: 0,
+            salt,
+            keys,
+        }
     }
 
     /// Once this is true, the scores that come back mean nothing.
@@ -180,7 +194,7 @@ impl<'a> Search<'a> {
         if depth <= horizon || ply >= MAX_PLY - 1 {
             return self.quiescence(&board, ply, node.quiet_plies, alpha, beta);
         }
-        self.shared.table.prefetch(key);
+        self.shared.table.prefetch(key ^ self.salt);
         self.count_node();
         if self.has_ended() {
             return 0;
@@ -198,7 +212,7 @@ impl<'a> Search<'a> {
             _ => {}
         }
 
-        let entry = self.shared.table.probe(key);
+        let entry = self.shared.table.probe(key ^ self.salt);
         if !PV && let Some(score) = entry.and_then(|entry| cut_off(entry, ply, depth, beta)) {
             return score;
         }
@@ -236,7 +250,7 @@ impl<'a> Search<'a> {
                 u16::from_le_bytes([best.map_or(0, |index| index as u8 + 1), eval.doubt as u8]);
             let (score, eval, depth) =
                 (score::to_table(score, ply), eval.score as i16, depth as u8);
-            self.shared.table.store(key, Entry { score, eval, mv, depth, bound });
+            self.shared.table.store(key ^ self.salt, Entry { score, eval, mv, depth, bound });
         }
         score
     }
