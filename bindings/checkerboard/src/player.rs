@@ -17,6 +17,7 @@ use super::commands::TOLD;
 use super::files::{book_path, holds_foreign_tables, without_game_folder};
 use super::settings::Settings;
 use super::status::describe;
+use super::timing::is_game_clock;
 
 const DRAW: c_int = 0;
 const WIN: c_int = 1;
@@ -34,6 +35,9 @@ pub struct Host<'a> {
     pub show: &'a dyn Fn(&str),
     pub wants_move: &'a dyn Fn() -> bool,
 }
+
+/// In games on a clock. The other time controls serve for analysis too, and get none.
+const CONTEMPT: &str = "50";
 
 #[derive(Default)]
 struct Player {
@@ -59,7 +63,7 @@ pub fn play(
     };
     let player = &mut *PLAYER.lock();
     let mut warnings: Vec<_> = fault.into_iter().collect();
-    player.configure(&settings, &mut warnings);
+    player.configure(&settings, is_game_clock(&limits), &mut warnings);
     if new_game || player.game.is_none() {
         player.begin_game();
     }
@@ -90,7 +94,7 @@ pub fn play(
 
 impl Player {
     /// Gives the engine the options that have changed.
-    fn configure(&mut self, settings: &Settings, warnings: &mut Vec<String>) {
+    fn configure(&mut self, settings: &Settings, on_clock: bool, warnings: &mut Vec<String>) {
         let text = |name| settings.get(name).unwrap_or_default();
         let index = |name| settings.number(name) as usize;
         let folder = text("dbpath");
@@ -108,6 +112,7 @@ impl Player {
             ("OwnBook", (index("book") > 0).to_string()),
             ("BookVariety", BOOK_VARIETY[index("book")].into()),
             ("BookFile", book_path(&text("bookfile")).display().to_string()),
+            ("Contempt", if on_clock { CONTEMPT } else { "0" }.into()),
             ("Selective", (index("solve") == 0).to_string()),
         ];
         let before = std::mem::take(&mut self.options);

@@ -18,6 +18,11 @@ pub fn is_new_game(info: c_int) -> bool {
     info & NEW_GAME != 0
 }
 
+/// Whether these [`limits`] are a game's clock, and no time for one move.
+pub fn is_game_clock(limits: &Limits) -> bool {
+    limits.clock.is_some_and(|clock| clock.moves_to_go.is_none())
+}
+
 pub fn limits(seconds: f64, info: c_int, more_info: c_int) -> Limits {
     let time = Duration::try_from_secs_f64(seconds.clamp(0.0, MOST_SECONDS)).unwrap_or_default();
     let mut limits = Limits::default();
@@ -41,6 +46,12 @@ pub fn limits(seconds: f64, info: c_int, more_info: c_int) -> Limits {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn only_an_incremental_time_is_a_games_clock() {
+        let kinds = [0, EXACT_TIME, 1 << 2].map(|info| is_game_clock(&limits(1.0, info, 9 << 16)));
+        assert_eq!(kinds, [false, false, true]);
+    }
 
     #[test]
     fn a_clock_with_its_top_bit_set_is_not_negative() {
