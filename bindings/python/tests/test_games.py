@@ -185,6 +185,8 @@ def test_batches_equal_single_answers():
     ],
 )
 def test_another_thread_runs_during_a_search_and_ctrl_c_ends_it(search):
+    # A shell starts its background jobs with Ctrl+C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can fire only if the GIL is free, and the search ends only if it is interrupted.
     timer = threading.Timer(0.3, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):
