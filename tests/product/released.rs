@@ -34,7 +34,7 @@ pub fn copy(name: &str) -> (TempDir, String) {
 #[test]
 fn bench_searches_the_same_nodes() {
     let nodes = GAMES.map(|game| json(&["bench", game])["nodes"].clone());
-    assert_eq!(nodes, [208_899, 28_070, 139_553]);
+    assert_eq!(nodes, [299_039, 28_070, 139_553]);
 }
 
 #[test]
